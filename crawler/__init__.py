@@ -1,0 +1,1 @@
+"""Scrapy: settings, spiders, sources, the frontier, politeness and relevance."""

@@ -1,0 +1,1 @@
+"""The spiders: `focused`, `metasearch` and `backlinks`."""

@@ -1,0 +1,1 @@
+"""Algorithms that take arrays and return values: no SQL, settings or printing."""

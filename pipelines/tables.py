@@ -1,0 +1,242 @@
+"""The one reader for every table that users bring: text with any usual separator, or a workbook."""
+
+import csv
+import io
+import logging
+import re
+import zipfile
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date, datetime, time
+from itertools import chain, islice
+from pathlib import Path
+
+from storage import limits
+from storage.errors import UserError
+
+log = logging.getLogger(__name__)
+
+_WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+_SEPARATORS = "\t;,|"
+_HEADER_ROWS = 50  # how far down a header may stand
+
+Line = tuple[int, list[str]]
+
+
+@dataclass(frozen=True)
+class Column:
+    """A column that a command looks for. Headings match whatever their case, spaces and punctuation."""
+
+    name: str
+    aliases: Sequence[str] = ()  # earlier ones win
+    required: bool = True
+    # Tells this column's values from other text, so that it can be found under any heading, or none.
+    recognises: Callable[[str], object] | None = None
+
+
+@dataclass(slots=True)
+class Row:
+    number: int  # as an editor or a spreadsheet shows it
+    values: dict[str, str]  # by `Column.name`; "" for an empty cell or an absent column
+    others: dict[str, str]  # the remaining cells that hold something, by the user's own headings
+
+    def __getitem__(self, name: str) -> str:
+        return self.values[name]
+
+
+def read_table(path: Path, columns: Sequence[Column], *, plain_list: bool = False) -> Iterator[Row]:
+    """The rows under the header, stripped, without empty rows and `#` comments.
+
+    With `plain_list`, a file without a header is taken as one value a line for the first column.
+    """
+    for lines in _readings(path):
+        top = list(islice(lines, _HEADER_ROWS))
+        if layout := _by_heading(top, columns):
+            return _rows(path, chain(top[layout.start :], lines), layout, columns)
+    if any(column.recognises for column in columns):
+        found = [(layout, top, lines) for top, lines in _tops(path) if (layout := _by_values(top, columns))]
+        if found:
+            layout, top, lines = max(found, key=lambda reading: reading[0].matches)
+            return _rows(path, chain(top[layout.start :], lines), layout, columns)
+    if plain_list:
+        lines = next(_readings(path, whole_lines=True))
+        return _rows(path, lines, _Layout(0, [], {columns[0].name: 0}), columns)
+    raise UserError(_missing(path, columns))
+
+
+def read_text(path: Path) -> str:
+    """A user's text file, whichever way it was saved."""
+    from bs4 import UnicodeDammit
+
+    return UnicodeDammit(_checked(path).read_bytes(), user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
+
+
+def skip_row(path: Path, row: Row, problem: str) -> None:
+    """Tell the user of a row that cannot be used."""
+    log.warning("%s, row %d: %s; skipped", path.name, row.number, problem)
+
+
+@dataclass
+class _Layout:
+    start: int  # how many lines stand above the first row
+    headings: list[str]
+    places: dict[str, int]
+    matches: tuple[int, int] = (0, 0)
+
+
+def _rows(path: Path, lines: Iterable[Line], layout: _Layout, columns: Sequence[Column]) -> Iterator[Row]:
+    headings, places, taken = layout.headings, layout.places, set(layout.places.values())
+    absent = {column.name: "" for column in columns}
+    for number, cells in lines:
+        if cells == headings:  # repeated where two files were joined
+            continue
+        cells += [""] * (len(headings) - len(cells))
+        values = absent | {name: cells[place] for name, place in places.items() if place < len(cells)}
+        others = {
+            headings[place] if place < len(headings) and headings[place] else f"column {place + 1}": cell
+            for place, cell in enumerate(cells)
+            if cell and place not in taken
+        }
+        yield Row(number, values, others)
+
+
+def _by_heading(top: list[Line], columns: Sequence[Column]) -> _Layout | None:
+    for start, (_, cells) in enumerate(top, 1):
+        places = _places(cells, columns)
+        if places and all(column.name in places for column in columns if column.required):
+            return _Layout(start, _distinct(cells), places)
+    return None
+
+
+def _places(cells: list[str], columns: Sequence[Column]) -> dict[str, int]:
+    folded, places = [_fold(cell) for cell in cells], dict[str, int]()
+    for column in columns:
+        for name in map(_fold, (column.name, *column.aliases)):
+            if name in folded and folded.index(name) not in places.values():
+                places[column.name] = folded.index(name)
+                break
+    return places
+
+
+def _by_values(top: list[Line], columns: Sequence[Column]) -> _Layout | None:
+    """Find the one required column by its values. The last full line above them is the header, if there is one."""
+    wanted, *more = (column for column in columns if column.required)
+    if more or not wanted.recognises:
+        return None
+    hits: dict[int, list[int]] = {}
+    for index, (_, cells) in enumerate(top):
+        for place, cell in enumerate(cells):
+            if wanted.recognises(cell):
+                hits.setdefault(place, []).append(index)
+    if not hits:
+        return None
+    place = max(hits, key=lambda place: (len(hits[place]), place))
+    first, widths = hits[place][0], [len(cells) for _, cells in top]
+    full = [index for index in range(first) if widths[index] > max(place, widths[first] > 1)]
+    start = full[0] + 1 if full else first
+    headings = _distinct(top[start - 1][1]) if full else []
+    places = {name: at for name, at in _places(headings, columns).items() if at != place} | {wanted.name: place}
+    # A separator that is part of a value, as in /a,b or ;jsessionid, splits only some of the lines.
+    even = len({widths[index] for index in hits[place]}) == 1 and (widths[first] == 1 or bool(headings))
+    return _Layout(start, headings, places, (len(hits[place]), even))
+
+
+def _tops(path: Path) -> Iterator[tuple[list[Line], Iterator[Line]]]:
+    for lines in chain(_readings(path, whole_lines=True), _readings(path)):
+        yield list(islice(lines, _HEADER_ROWS)), lines
+
+
+def _readings(path: Path, *, whole_lines: bool = False) -> Iterator[Iterator[Line]]:
+    """Each way to read the file: a workbook's sheets, or a text by each separator, the likeliest first."""
+    if _checked(path).suffix.lower() in _WORKBOOKS:
+        yield from (_filled(enumerate(sheet, 1)) for sheet in _sheets(path))
+        return
+    text = read_text(path)
+    if "\0" in text:
+        raise UserError(f"{path} is not a text file or a workbook; save it as CSV or XLSX")
+    if whole_lines:
+        yield _filled((n, [_unquoted(line)]) for n, line in enumerate(io.StringIO(text, newline=None), 1))
+        return
+    for separator in sorted(_SEPARATORS, key=lambda separator: -_evenness(text[:100_000], separator)):
+        yield _filled(_split(path, text, separator))
+
+
+def _evenness(sample: str, separator: str) -> int:
+    """How many lines the separator cuts into the same number of cells."""
+    widths = [len(cells) for cells in islice(csv.reader(io.StringIO(sample, newline=None), delimiter=separator), 200)]
+    return max((widths.count(width) for width in set(widths) if width > 1), default=0)
+
+
+def _split(path: Path, text: str, separator: str) -> Iterator[Line]:
+    csv.field_size_limit(limits.CELL_CHARACTERS)
+    lines = (match[0] for match in re.finditer(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", text))
+    number = 0
+    try:
+        for number, cells in enumerate(csv.reader(lines, delimiter=separator, skipinitialspace=True), 1):
+            yield number, cells
+    except csv.Error:
+        size = f"{limits.CELL_CHARACTERS:,} characters"
+        raise UserError(f"{path}, row {number + 1}: a cell is over {size}; is a quotation mark left open?") from None
+
+
+def _sheets(path: Path) -> Iterator[Iterator[list[str]]]:
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    try:
+        if zipfile.is_zipfile(path):
+            with zipfile.ZipFile(path) as archive:
+                if sum(part.file_size for part in archive.infolist()) > limits.WORKBOOK_BYTES:
+                    raise UserError(f"{path} unpacks to over {limits.WORKBOOK_BYTES // limits.MB} MB; save it as CSV")
+        workbook = CalamineWorkbook.from_path(path)
+        for name in workbook.sheet_names:
+            rows = workbook.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            yield ([_as_shown(value) for value in row] for row in rows)
+    except (CalamineError, zipfile.BadZipFile) as error:
+        raise UserError(f"{path} cannot be read as a workbook: {error}") from None
+
+
+def _as_shown(value: object) -> str:
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    if isinstance(value, datetime) and value.time() == time():
+        value = value.date()
+    return value.isoformat() if isinstance(value, date) else str(value)
+
+
+def _filled(lines: Iterable[Line]) -> Iterator[Line]:
+    for number, raw in lines:
+        cells = [cell.strip().strip("\ufeff\u200b\x1a") for cell in raw]
+        while cells and not cells[-1]:
+            cells.pop()
+        if cells and not (len(cells) == 1 and cells[0].startswith(("# ", "sep="))):
+            yield number, cells
+
+
+def _unquoted(line: str) -> str:
+    line = line.strip().rstrip(",;")
+    return line[1:-1].replace('""', '"') if re.fullmatch(r'"([^"]|"")*"', line) else line
+
+
+def _distinct(headings: list[str]) -> list[str]:
+    return [f"{name} {n + 1}" if name and name in headings[:n] else name for n, name in enumerate(headings)]
+
+
+def _fold(heading: str) -> str:
+    return re.sub(r"[\W_]+", "", heading.casefold())
+
+
+def _checked(path: Path) -> Path:
+    if not path.is_file():
+        raise UserError(f"there is no file {path}")
+    if path.stat().st_size > limits.TABLE_BYTES:
+        raise UserError(f"{path} is over {limits.TABLE_BYTES // limits.MB:,} MB; split it")
+    return path
+
+
+def _missing(path: Path, columns: Sequence[Column]) -> str:
+    top = list(islice(next(_readings(path), iter(())), _HEADER_ROWS))
+    if not top:
+        return f"{path} is empty"
+    header = max((cells for _, cells in top), key=lambda cells: (len(_places(cells, columns)), len(cells)))
+    missing = [column.name for column in columns if column.required and column.name not in _places(header, columns)]
+    return f"{path} has no column {' or '.join(map(repr, missing))}; its header seems to be {', '.join(header)[:200]!r}"

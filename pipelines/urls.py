@@ -1,0 +1,92 @@
+"""URLs: resolving them as browsers do, and one key for all spellings of a page."""
+
+import re
+from contextlib import suppress
+
+from ada_url import join_url, normalize_url
+
+from storage.limits import URL_LENGTH
+
+_WEB = ("http://", "https://")
+_TRACKING = re.compile(
+    r"(utm_\w+|fbclid|gclid|gclsrc|dclid|gbraid|wbraid|msclkid|yclid|igshid|mc_[ce]id|_hs(enc|mi)|__hs\w+|_ga|_gl"
+    r"|mkt_tok|srsltid|jsessionid|phpsessid|aspsessionid\w*|cfid|cftoken)(=|$)",
+    re.IGNORECASE,
+)
+_SESSION = re.compile(r";jsessionid=[^/?]*", re.IGNORECASE)
+_ESCAPE = re.compile(r"%[0-9a-fA-F]{2}")
+_UNRESERVED = re.compile(r"[\w.~-]", re.ASCII)
+_BARE = re.compile(
+    r"(localhost|\[[\da-f:.]+\]|\d+(\.\d+){3}|([^\s/:@.,;]+\.)+[^\W\d_][\w-]+\.?)(:\d+)?([/?#]\S*)?", re.I
+)
+
+
+def resolve(base: str, href: str) -> str | None:
+    """The absolute http(s) URL that `href` names, without its fragment; None for anything else."""
+    try:
+        url = join_url(base, href).partition("#")[0]
+    except ValueError:
+        return None
+    return _without_login(url) if url.startswith(_WEB) and len(url) <= URL_LENGTH else None
+
+
+def from_typed(text: str) -> str | None:
+    """The URL that a person means by `text`; a bare domain gets https. None if it is no web address."""
+    text = text.strip().strip("<>\"'\u200b\ufeff")
+    if not has_scheme(text):
+        text = text.removeprefix("//")
+        if not _BARE.fullmatch(text):
+            return None
+        text = f"https://{text}"
+    with suppress(ValueError):
+        return resolve(normalize_url(text), "")
+    return None
+
+
+def has_scheme(text: str) -> bool:
+    return text.lower().startswith(_WEB)
+
+
+def origin_of(url: str) -> str:
+    return url[: url.index("/", 8)]
+
+
+def host_of(url: str) -> str:
+    """The host of a resolved URL, without its port. An IPv6 address keeps its brackets."""
+    authority = url.split("/", 3)[2]
+    return authority if authority[-1] == "]" or ":" not in authority else authority.rpartition(":")[0]
+
+
+def key_of(url: str) -> str:
+    """One key for the spellings of a resolved URL: no scheme, `www.`, session or tracking parameters.
+
+    A trailing slash and letter case in the path stay, since servers may tell those apart.
+    """
+    key = url[url.index("/") + 2 :]
+    if key.startswith("www.") and "." in key[4 : key.index("/")].rstrip("."):
+        key = key[4:]
+    if "./" in key:
+        authority, _, rest = key.partition("/")
+        key = f"{authority.rstrip('.')}/{rest}"
+    if "%" in key:
+        key = _ESCAPE.sub(_plainest, key)
+    if ";" in key:
+        key = _SESSION.sub("", key)
+    if "?" in key:
+        path, _, query = key.partition("?")
+        kept = sorted((p for p in query.split("&") if p and not _TRACKING.match(p)), key=lambda p: p.partition("=")[0])
+        key = f"{path}?{'&'.join(kept)}" if kept else path
+    return key
+
+
+def _plainest(escape: re.Match[str]) -> str:
+    character = chr(int(escape[0][1:], 16))
+    return character if _UNRESERVED.match(character) else escape[0].upper()
+
+
+def _without_login(url: str) -> str:
+    """A user name and password in a URL are keys, and stay out of the store."""
+    if "@" not in url:
+        return url
+    scheme, _, authority, rest = url.split("/", 3)
+    return f"{scheme}//{authority.rpartition('@')[2]}/{rest}"

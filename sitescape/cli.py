@@ -1,0 +1,55 @@
+"""The `sitescape` command: finds its subcommands, and turns errors into a line and an exit status."""
+
+import logging
+import pkgutil
+import sqlite3
+import sys
+from importlib import import_module
+from typing import Any
+
+import click
+
+from storage.errors import SitescapeError
+
+
+class Folder(click.Group):
+    """A group with one subcommand for each module of a package, imported only when it is asked for."""
+
+    def __init__(self, package: str, **options: Any) -> None:
+        super().__init__(**options)
+        self.package = package
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted(self._modules())
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        module = self._modules().get(cmd_name)
+        return import_module(f"{self.package}.{module}").command if module else None
+
+    def _modules(self) -> dict[str, str]:
+        found = pkgutil.iter_modules(import_module(self.package).__path__)
+        return {module.name.removesuffix("_"): module.name for module in found}
+
+
+@click.group(cls=Folder, package="sitescape.commands", context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="sitescape")
+def sitescape() -> None:
+    """Crawl toward a topic, keep it in one SQLite file, and map what was found.
+
+    Try `sitescape demo`, then `sitescape run seeds.csv`.
+    """
+
+
+def main() -> None:
+    logging.basicConfig(format="%(message)s", level=logging.WARNING)
+    try:
+        sitescape(prog_name="sitescape")
+    except SitescapeError as error:
+        _fail(error, error.exit_status)
+    except (OSError, sqlite3.DatabaseError) as error:
+        _fail(error, 1)
+
+
+def _fail(error: Exception, status: int) -> None:
+    click.echo(f"Error: {error}", err=True)
+    sys.exit(status)

@@ -1,0 +1,95 @@
+"""What all commands share: common options, and rows printed as a table, CSV or JSON."""
+
+import csv
+import json
+import re
+import sys
+import unicodedata
+from collections.abc import Iterable, Sequence
+from itertools import chain, islice
+from pathlib import Path
+
+import click
+
+from storage.store import DEFAULT_PATH
+
+FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+
+db_option = click.option(
+    "--db", default=DEFAULT_PATH, show_default=True, type=click.Path(path_type=Path), metavar="FILE", help="The store."
+)
+format_option = click.option(
+    "--format",
+    "format_",
+    type=click.Choice(["table", "csv", "json"], case_sensitive=False),
+    default="table",
+    show_default=True,
+    help="How to print the rows.",
+)
+
+Rows = Iterable[Sequence[object]]
+
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]+")
+_FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
+_CELL_WIDTH = 100
+_MEASURED_ROWS = 1000
+
+
+def printable(text: str) -> str:
+    """One line without control characters, so that crawled text cannot steer the terminal."""
+    return _CONTROLS.sub(" ", text)
+
+
+def inert(value: object) -> object:
+    """A CSV cell that no spreadsheet will run as a formula."""
+    if isinstance(value, bytes):
+        return value.hex()
+    return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
+
+
+def note(message: str) -> None:
+    """Progress and advice go to standard error."""
+    click.echo(printable(message), err=True)
+
+
+def print_rows(columns: Sequence[str], rows: Rows, format_: str = "table") -> None:
+    """Stream rows to standard output. Only a table shortens long cells."""
+    if format_ == "csv":
+        writer = csv.writer(sys.stdout, lineterminator="\n")
+        writer.writerows(map(inert, row) for row in chain([columns], rows))
+    elif format_ == "json":
+        _print_json(columns, rows)
+    else:
+        _print_table(columns, rows)
+
+
+def _print_json(columns: Sequence[str], rows: Rows) -> None:
+    encode = json.JSONEncoder(ensure_ascii=False, default=inert).encode
+    names = [name if name not in columns[:n] else f"{name}_{n + 1}" for n, name in enumerate(columns)]
+    sys.stdout.write("[")
+    for n, row in enumerate(rows):
+        sys.stdout.write((",\n " if n else "") + encode(dict(zip(names, row, strict=True))))
+    sys.stdout.write("]\n")
+
+
+def _print_table(columns: Sequence[str], rows: Rows) -> None:
+    lines = ([_cell(value) for value in row] for row in chain([columns], rows))
+    header, *first = islice(lines, _MEASURED_ROWS)
+    widths = [max(map(_width, column)) for column in zip(header, *first, strict=True)]
+    for cells in chain([header, ["-" * width for width in widths]], first, lines):
+        padded = (cell + " " * (width - _width(cell)) for cell, width in zip(cells, widths, strict=True))
+        sys.stdout.write("  ".join(padded).rstrip() + "\n")
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, float):
+        return str(round(value, 4) if abs(value) >= 0.01 else float(f"{value:.3g}"))
+    if isinstance(value, bytes):
+        return f"<{len(value)} bytes>"
+    text = "" if value is None else str(value)
+    whole = len(text) <= _CELL_WIDTH or (text.startswith("http") and " " not in text)
+    return printable(text if whole else text[: _CELL_WIDTH - 1] + "…")
+
+
+def _width(text: str) -> int:
+    return len(text) if text.isascii() else sum(1 + (unicodedata.east_asian_width(c) in "WF") for c in text)

@@ -1,0 +1,13 @@
+"""The errors that Sitescape raises on purpose. They live in the lowest layer so that every layer can raise them."""
+
+
+class SitescapeError(Exception):
+    """The work could not be done. The command prints the message and exits 1."""
+
+    exit_status = 1
+
+
+class UserError(SitescapeError):
+    """A mistake that the user can mend, named in the message. The command exits 2."""
+
+    exit_status = 2

@@ -1,0 +1,23 @@
+"""Every limit on what Sitescape takes in. docs/limits.md says what happens past each."""
+
+MB = 1_000_000
+
+BODY_BYTES = 20 * MB
+DECOMPRESSED_BYTES = 20 * MB
+PDF_BYTES = 20 * MB
+PDF_PAGES = 500
+SITEMAP_BYTES = 53 * MB  # the sitemap protocol allows 50 MiB
+SITEMAP_URLS = 50_000
+ROBOTS_BYTES = 512 * 1024  # RFC 9309 asks for at least 500 KiB
+NESTING_DEPTH = 5_000
+PAGE_LINKS = 50_000
+URL_LENGTH = 4_096
+REDIRECTS = 10
+FETCH_SECONDS = 30
+PARSE_SECONDS = 30
+
+TABLE_BYTES = 2_000 * MB
+WORKBOOK_BYTES = 1_000 * MB  # unzipped
+CELL_CHARACTERS = 1_000_000
+ONTOLOGY_BYTES = 100 * MB
+DENSE_PROFILES = 5_000  # for methods that need an n-by-n matrix

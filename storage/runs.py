@@ -1,0 +1,38 @@
+"""The record of each command that wrote to the store."""
+
+import json
+import os
+import sqlite3
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+
+
+@dataclass
+class Run:
+    id: int
+    status: str = "done"
+    stop_reason: str | None = None
+
+
+@contextmanager
+def recording(db: sqlite3.Connection, command: str, settings: Mapping[str, object] | None = None) -> Iterator[Run]:
+    """Record a run and how it ended. Call it as the store's exclusive writer, outside any transaction."""
+    # We hold the lock, so whatever still claims to be running has died.
+    db.execute("update run set status = 'interrupted', stop_reason = 'the process was killed' where status = 'running'")
+    values = (command, os.environ.get("SITESCAPE_JOB"), json.dumps(settings or {}, default=str))
+    run = Run(db.execute("insert into run (command, job, settings) values (?, ?, ?)", values).lastrowid or 0)
+    try:
+        yield run
+    except KeyboardInterrupt:
+        run.status, run.stop_reason = "interrupted", "stopped by the user"
+        raise
+    except Exception as error:
+        run.status, run.stop_reason = "failed", str(error)
+        raise
+    finally:
+        with suppress(sqlite3.OperationalError):  # a full disk must not hide the error that it caused
+            db.execute(
+                "update run set status = ?, stop_reason = ?, finished_at = strftime('%Y-%m-%dT%H:%M:%SZ') where id = ?",
+                (run.status, run.stop_reason, run.id),
+            )

@@ -1,0 +1,179 @@
+-- What a crawl writes. Tables are singular and may change; the plural views are the interface.
+
+create table run (
+    id integer primary key,
+    command text not null,
+    job text,
+    status text not null default 'running' check (status in ('running', 'done', 'interrupted', 'failed')),
+    stop_reason text,
+    settings text not null default '{}',  -- JSON
+    log text,
+    started_at text not null default (strftime('%Y-%m-%dT%H:%M:%SZ')),
+    finished_at text
+);
+
+-- Small JSON values that outlive a run.
+create table state (name text primary key, value text not null) without rowid;
+
+create table site (
+    id integer primary key,
+    name text not null unique,
+    alias_of integer references site,  -- an alias holds no URLs: they belong to the site it names
+    outcome text,
+    detail text,
+    review text check (review in ('accepted', 'rejected')),
+    relevance real,
+    pages integer not null default 0
+);
+
+-- A host, or a host and a path, that the user has split off as a site of its own.
+create table boundary (prefix text primary key) without rowid;
+
+create table url (
+    id integer primary key,
+    key text not null unique,  -- equal for all spellings of one page
+    url text not null,         -- the spelling that was fetched, else the first one seen
+    site_id integer not null references site,
+    redirect_id integer references url
+);
+create index url_by_url on url (url);
+create index url_by_site on url (site_id);
+
+create table seed (
+    url_id integer primary key references url,
+    written text not null,
+    attributes text not null default '{}',  -- JSON: the other columns of the user's row
+    outcome text,
+    detail text
+);
+
+-- Every URL that a crawl has chosen to fetch. A row leaves 'waiting' in the transaction that stores its result.
+create table frontier (
+    url_id integer primary key references url,
+    domain text not null,  -- whose servers pay for the request: the unit of politeness
+    state text not null default 'waiting',
+    priority real not null,
+    depth integer not null,
+    parent_id integer references url,
+    kind text not null default 'page' check (kind in ('page', 'listing')),  -- a listing is a sitemap or feed
+    hops integer not null default 0,
+    tries integer not null default 0,
+    reason text
+);
+create index frontier_queue on frontier (domain, priority desc) where state = 'waiting';
+
+create table page (
+    url_id integer primary key references url,
+    version_id integer not null unique references page_version,
+    run_id integer not null references run,  -- the last run that fetched it
+    fetch_order integer not null,
+    fetched_at text not null,
+    depth integer not null,
+    relevance real,
+    duplicate_of integer references url
+);
+
+-- The long columns come last, so that reading the short ones skips their overflow pages.
+create table page_version (
+    id integer primary key,
+    url_id integer not null references url,
+    run_id integer not null references run,
+    fetched_at text not null,
+    status integer not null,
+    content_type text,
+    error text,
+    needs_javascript integer not null default 0,
+    text_hash integer,
+    language text,
+    canonical text,
+    title text not null default '',
+    description text not null default '',
+    organization text,  -- JSON
+    fields text,        -- JSON: the user's own fields
+    headings text not null default '',  -- one a line
+    alt_text text not null default '',  -- one a line
+    main_text text,     -- null when it equals text
+    text text not null default ''
+);
+create index page_version_by_url on page_version (url_id);
+
+create table body (
+    version_id integer primary key references page_version,
+    headers text not null,  -- JSON list of [name, value]
+    zstd blob not null
+);
+
+-- The anchors of each page's latest version.
+create table link (
+    source_id integer not null references url,
+    position integer not null,
+    target_id integer not null references url,
+    anchor text not null,
+    context text not null,
+    heading text not null,
+    region text not null,
+    rel text not null,
+    primary key (source_id, position)
+) without rowid;
+create index link_by_target on link (target_id);
+
+-- `link` rolled up, between different sites.
+create table site_link (
+    source_id integer not null references site,
+    target_id integer not null references site,
+    links integer not null,
+    primary key (source_id, target_id)
+) without rowid;
+create index site_link_by_target on site_link (target_id);
+
+-- Holds the latest version of each page with status 200; rowid is page_version.id.
+create virtual table page_search using fts5 (
+    title, text, content = page_version, content_rowid = id, tokenize = 'unicode61 remove_diacritics 2'
+);
+
+create view runs as
+select id, command, job, status, stop_reason, started_at, finished_at, settings, log from run;
+
+create view pages as
+select url.url, site.name as site, v.status, v.title, v.text, coalesce(v.main_text, v.text) as main_text,
+    v.language, page.depth, page.relevance, page.fetch_order, page.fetched_at,
+    v.description, v.headings, v.alt_text, v.canonical, v.organization, v.content_type, v.error, v.fields,
+    (select original.url from url as original where original.id = page.duplicate_of) as duplicate_of
+from page
+join url on url.id = page.url_id
+join site on site.id = url.site_id
+join page_version as v on v.id = page.version_id;
+
+create view links as
+select source.url as source_url, target.url as target_url, anchor, context, region, rel, heading
+from link
+join url as source on source.id = link.source_id
+join url as target on target.id = link.target_id;
+
+create view sites as
+select name as site, outcome, review, relevance, pages, detail from site where alias_of is null;
+
+create view site_aliases as
+select alias.name as alias, site.name as site from site as alias join site on site.id = alias.alias_of;
+
+create view site_links as
+select source.name as source_site, target.name as target_site, links
+from site_link
+join site as source on source.id = site_link.source_id
+join site as target on target.id = site_link.target_id;
+
+create view seeds as
+select seed.written as seed, url.url, site.name as site, seed.outcome, seed.detail, seed.attributes
+from seed
+join url on url.id = seed.url_id
+join site on site.id = url.site_id;
+
+create view redirects as
+select url.url, target.url as target_url from url join url as target on target.id = url.redirect_id;
+
+create view fetches as
+select url.url, site.name as site, state, reason, priority, depth, parent.url as parent_url
+from frontier
+join url on url.id = frontier.url_id
+join site on site.id = url.site_id
+left join url as parent on parent.id = frontier.parent_id;

@@ -1,0 +1,64 @@
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+
+import pytest
+from hypothesis import settings
+
+from tests.web import Web
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
+settings.load_profile("seeded")
+
+COMMAND = [sys.executable, "-P", "-m", "sitescape"]
+
+
+class Project:
+    """A scratch folder in which the real command runs."""
+
+    def __init__(self, folder):
+        self.folder = folder
+        self.db = folder / "sitescape.db"
+
+    def run(self, *arguments, status=0):
+        result = subprocess.run([*COMMAND, *map(str, arguments)], cwd=self.folder, capture_output=True, text=True)
+        assert "Traceback" not in result.stderr, result.stderr
+        assert result.returncode == status, result.stderr
+        return result
+
+    def start(self, *arguments):
+        command = [*COMMAND, *map(str, arguments)]
+        return subprocess.Popen(command, cwd=self.folder, stderr=subprocess.PIPE, text=True, start_new_session=True)
+
+    def crawl(self, seeds, *options, status=0):
+        """Crawl from these URLs, without the polite delay."""
+        return self.run("crawl", self.file("seeds.txt", "\n".join(seeds)), "--delay", 0, *options, status=status)
+
+    def file(self, name, content):
+        path = self.folder / name
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    def rows(self, query, *parameters):
+        with closing(sqlite3.connect(self.db, timeout=30)) as db:
+            return db.execute(query, parameters).fetchall()
+
+    def column(self, query, *parameters):
+        return [row[0] for row in self.rows(query, *parameters)]
+
+
+@pytest.fixture
+def project(tmp_path):
+    return Project(tmp_path)
+
+
+@pytest.fixture
+def web(monkeypatch):
+    """An empty web, which every crawl of the test reaches as its proxy."""
+    web = Web()
+    for name, value in {"http_proxy": web.address, "https_proxy": web.address, "no_proxy": ""}.items():
+        monkeypatch.setenv(name, value)
+        monkeypatch.delenv(name.upper(), raising=False)
+    yield web
+    web.close()
