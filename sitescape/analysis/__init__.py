@@ -1,0 +1,1 @@
+"""Each mining feature, composed: read the store, call the algorithms, write the result."""
