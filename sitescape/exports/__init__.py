@@ -1,0 +1,1 @@
+"""The store in the formats of other programs: sheets, graphs, vocabularies and web archives."""
