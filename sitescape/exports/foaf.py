@@ -1,0 +1,60 @@
+"""The groups of people as FOAF."""
+
+import sqlite3
+import uuid
+from pathlib import Path
+
+from rdflib import Graph, Literal, URIRef
+from rdflib.namespace import FOAF, RDF, RDFS
+
+from sitescape.exports.files import ending, replacing
+from storage import groups
+from storage.errors import UserError
+
+FORMATS = {".ttl": "turtle", ".rdf": "xml", ".nt": "nt", ".jsonld": "json-ld"}
+_GROUP_TOPICS = 10
+
+
+def write_foaf(db: sqlite3.Connection, out: Path, *, knows: float | None = None) -> None:
+    """Write each group that has members, in the format that the ending of `out` picks.
+
+    Sharing pages does not prove acquaintance, so foaf:knows is stated only for ties whose overlap reaches `knows`.
+    """
+    format_ = FORMATS[ending(out, FORMATS)]
+    peopled = [group for group in groups.read_groups(db) if group.members]
+    if not peopled:
+        raise UserError("the store has no groups yet; run `sitescape groups` first")
+    graph = Graph()
+    for group in peopled:
+        _add_group(graph, group)
+    for name, keyword in groups.interests(db):
+        graph.add((_iri("person", name), FOAF.topic_interest, _topic(graph, keyword)))
+    for name, other in groups.tied_members(db, knows) if knows is not None else ():
+        graph.add((_iri("person", name), FOAF.knows, _iri("person", other)))
+        graph.add((_iri("person", other), FOAF.knows, _iri("person", name)))
+    with replacing(out) as draft:
+        draft.write_bytes(graph.serialize(format=format_, encoding="utf-8"))
+
+
+def _add_group(graph: Graph, group: groups.Group) -> None:
+    node = _iri("group", *sorted(group.members))
+    graph.add((node, RDF.type, FOAF.Group))
+    graph.add((node, FOAF.name, Literal(group.label)))
+    for keyword in group.keywords[:_GROUP_TOPICS]:
+        graph.add((node, FOAF.topic_interest, _topic(graph, keyword)))
+    for name in group.members:
+        person = _iri("person", name)
+        graph.add((node, FOAF.member, person))
+        graph.add((person, RDF.type, FOAF.Person))
+        graph.add((person, FOAF.name, Literal(name)))
+
+
+def _topic(graph: Graph, keyword: str) -> URIRef:
+    topic = _iri("topic", keyword)
+    graph.add((topic, RDFS.label, Literal(keyword)))
+    return topic
+
+
+def _iri(*parts: str) -> URIRef:
+    """The same in every export, so that files can be merged."""
+    return URIRef(uuid.uuid5(uuid.NAMESPACE_URL, "\n".join(("sitescape", *parts))).urn)

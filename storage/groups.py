@@ -1,0 +1,105 @@
+"""Reading and writing the groups of people."""
+
+import sqlite3
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass
+
+from storage import store
+
+_LABEL_KEYWORDS = 3
+
+
+@dataclass(frozen=True)
+class Group:
+    id: int
+    label: str
+    members: list[str]  # the most typical first
+    keywords: list[str]  # the heaviest first
+
+
+@dataclass(frozen=True)
+class GroupRows:
+    """One result, as the rows of its tables."""
+
+    people: Iterable[tuple[int, str, int | None, float | None, int | None]]  # id, name, group, fit, pages
+    keywords: Iterable[tuple[int, str, int | None, float | None]]  # id, keyword, group, weight
+    interests: Iterable[tuple[int, int, float, float]]  # person, keyword, count, weight
+    ties: Iterable[tuple[int, int, int, float, float]]  # person, other, pages, overlap, jaccard
+
+
+def replace_groups(db: sqlite3.Connection, rows: GroupRows) -> None:
+    db.execute("pragma secure_delete = on")  # or a name would outlive its deletion in the file's free pages
+    with store.transaction(db):
+        for table in ("tie", "interest", "keyword", "person"):
+            db.execute(f"delete from {table}")
+        db.executemany("insert into person values (?, ?, ?, ?, ?)", rows.people)
+        db.executemany("insert into keyword values (?, ?, ?, ?)", rows.keywords)
+        db.executemany("insert into interest values (?, ?, ?, ?)", rows.interests)
+        db.executemany("insert into tie values (?, ?, ?, ?, ?)", rows.ties)
+        _label_groups(db)
+
+
+def read_groups(db: sqlite3.Connection) -> list[Group]:
+    members = _lists(db.execute("select group_id, name from group_members order by fit desc, name"))
+    keywords = _lists(db.execute("select group_id, keyword from group_keywords order by rank"))
+    labels = db.execute("select id, label from person_group order by id")
+    return [Group(group, label, members[group], keywords[group]) for group, label in labels]
+
+
+def interests(db: sqlite3.Connection) -> Iterator[tuple[str, str]]:
+    return db.execute("select name, keyword from group_interests")
+
+
+def tied_members(db: sqlite3.Connection, min_overlap: float) -> Iterator[tuple[str, str]]:
+    return db.execute(
+        "select name, other_name from group_ties where overlap >= ?"
+        " and name in (select name from group_members) and other_name in (select name from group_members)",
+        (min_overlap,),
+    )
+
+
+def phrases(db: sqlite3.Connection) -> list[str]:
+    """Every name and keyword of the result."""
+    return [phrase for (phrase,) in db.execute("select name from person union select keyword from keyword")]
+
+
+def deleted_digests(db: sqlite3.Connection) -> set[bytes]:
+    return {digest for (digest,) in db.execute("select digest from deleted_person")}
+
+
+def delete_person(db: sqlite3.Connection, digest: bytes, spellings: Collection[str]) -> None:
+    """Take a person out of the result, as a name and as a keyword, and overwrite what was stored."""
+    person, keyword = "(select id from person where name = ?1)", "(select id from keyword where keyword = ?1)"
+    db.execute("pragma secure_delete = on")
+    with store.transaction(db):
+        db.execute("insert or ignore into deleted_person values (?)", (digest,))
+        for statement in (
+            f"delete from tie where {person} in (person_id, other_id)",
+            f"delete from interest where person_id = {person} or keyword_id = {keyword}",
+            "delete from person where name = ?1",
+            "delete from keyword where keyword = ?1",
+        ):
+            db.executemany(statement, zip(spellings))
+        _label_groups(db)
+    db.execute("pragma wal_checkpoint(truncate)")
+
+
+def restore_person(db: sqlite3.Connection, digest: bytes) -> bool:
+    return db.execute("delete from deleted_person where digest = ?", (digest,)).rowcount > 0
+
+
+def _label_groups(db: sqlite3.Connection) -> None:
+    top = "select group_id, keyword from group_keywords where rank <= ? order by rank"
+    keywords = _lists(db.execute(top, (_LABEL_KEYWORDS,)))
+    groups = {*keywords, *(group for (group,) in db.execute("select distinct group_id from group_members"))}
+    db.execute("delete from person_group")
+    labels = ((group, ", ".join(keywords[group]) or f"Group {group}") for group in groups)
+    db.executemany("insert into person_group values (?, ?)", labels)
+
+
+def _lists(pairs: Iterable[tuple[int, str]]) -> defaultdict[int, list[str]]:
+    lists = defaultdict[int, list[str]](list)
+    for group, phrase in pairs:
+        lists[group].append(phrase)
+    return lists
