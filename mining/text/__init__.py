@@ -1,0 +1,1 @@
+"""Text as terms and vectors. `words` needs neither NumPy nor SciPy."""

@@ -1,0 +1,40 @@
+"""Static word embeddings: the weights that ship inside the wordllama package, trained on English.
+
+The two files are read directly. Importing wordllama itself is slow, and its loader may go online.
+"""
+
+from collections.abc import Sequence
+from functools import cache
+from importlib.metadata import distribution
+from typing import Any
+
+import numpy as np
+from safetensors.numpy import load_file
+from tokenizers import Tokenizer
+
+from mining.text.vectors import Array, Sparse, unit
+
+_WEIGHTS = "wordllama/weights/l2_supercat_256.safetensors"
+_TOKENIZER = "wordllama/tokenizers/l2_supercat_tokenizer_config.json"
+
+
+def embed(texts: Sequence[str]) -> Array:
+    """A unit vector of 256 numbers for each word, phrase or text; zeros for an empty one."""
+    return unit(summed(texts))
+
+
+def summed(texts: Sequence[str]) -> Array:
+    """The sum of each text's token vectors. It is longer for words that say more."""
+    tokenizer, weights = _model()
+    pieces = [tokenizer.encode(text, add_special_tokens=False).ids if text else [] for text in texts]
+    used, columns = np.unique(np.array([piece for ids in pieces for piece in ids], int), return_inverse=True)
+    ends = np.cumsum([0, *map(len, pieces)])
+    counts = Sparse((np.ones(len(columns), np.float32), columns, ends), (len(texts), len(used)))
+    return np.asarray(counts @ weights[used].astype(np.float32))
+
+
+@cache
+def _model() -> tuple[Any, Array]:
+    package = distribution("wordllama")
+    tokenizer = Tokenizer.from_file(str(package.locate_file(_TOKENIZER))).compile()
+    return tokenizer, load_file(str(package.locate_file(_WEIGHTS)))["embedding.weight"]

@@ -1,0 +1,98 @@
+"""Term counts as vectors: TF-IDF and latent semantic analysis."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from itertools import count
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+Array = NDArray[Any]
+Sparse = sparse.csr_array
+
+
+def count_terms(documents: Iterable[Iterable[str]]) -> tuple[Sparse, list[str]]:
+    """A documents-by-terms matrix of counts, and the term of each column."""
+    ids: dict[str, int] = defaultdict(count().__next__)
+    columns: list[int] = []
+    ends = [0]
+    for document in documents:
+        columns += map(ids.__getitem__, document)
+        ends.append(len(columns))
+    counts = Sparse((np.ones(len(columns), np.float32), np.array(columns, int), ends), (len(ends) - 1, len(ids)))
+    counts.sum_duplicates()
+    return counts, list(ids)
+
+
+def document_frequencies(counts: Sparse) -> Array:
+    return np.bincount(counts.indices, minlength=counts.shape[1])
+
+
+def tfidf(counts: Sparse) -> Sparse:
+    """Unit rows of log(1 + tf) * log((N + 1) / df)."""
+    idf = np.log((counts.shape[0] + 1) / np.maximum(document_frequencies(counts), 1))
+    return unit_rows(with_data(counts, np.log1p(counts.data) * idf[counts.indices]))
+
+
+def lsa(matrix: Sparse, dimensions: int = 100) -> Array:
+    """Unit rows in the space of the leading singular vectors."""
+    left, values = leading_singular(matrix, dimensions)
+    return unit(left * values)
+
+
+def leading_singular(matrix: Sparse, dimensions: int, rounds: int = 4) -> tuple[Array, Array]:
+    """Left singular vectors and their values, by randomised subspace iteration with a fixed seed."""
+    matrix = matrix.astype(np.float32)
+    width = min(dimensions + 10, *matrix.shape)
+    transposed = matrix.T.tocsr()
+    basis = matrix @ np.random.default_rng(0).standard_normal((matrix.shape[1], width), np.float32)
+    for _ in range(rounds):
+        basis = matrix @ (transposed @ _orthonormal(basis))
+    basis = _orthonormal(basis)
+    squares, rotation = _spectrum(transposed @ basis)
+    return basis @ rotation[:, :dimensions].astype(np.float32), np.sqrt(squares[:dimensions]).astype(np.float32)
+
+
+def principal_components(vectors: Array, dimensions: int) -> Array:
+    """The rows in the basis of their leading right singular vectors; centre them first for PCA."""
+    return np.asarray(vectors @ _spectrum(vectors)[1][:, :dimensions].astype(vectors.dtype))
+
+
+def _spectrum(tall: Array) -> tuple[Array, Array]:
+    """Squared singular values, largest first and without zeros, and the right singular vectors."""
+    precise = tall.astype(np.float64)
+    squares, vectors = np.linalg.eigh(precise.T @ precise)
+    kept = np.flatnonzero(squares > 1e-11 * squares.max(initial=0))[::-1]
+    return squares[kept], vectors[:, kept]
+
+
+def _orthonormal(tall: Array) -> Array:
+    squares, vectors = _spectrum(tall)
+    return np.asarray(tall @ (vectors / np.sqrt(squares)), np.float32)
+
+
+def unit(vectors: Array) -> Array:
+    """Dense rows scaled to length 1; zero rows stay zero."""
+    lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))[:, None]
+    return np.asarray(vectors / np.where(lengths > 1e-12, lengths, np.inf))
+
+
+def unit_rows(matrix: Sparse) -> Sparse:
+    """Sparse rows scaled to length 1; zero rows stay zero."""
+    return scale_rows(matrix, inverse(np.sqrt(with_data(matrix, matrix.data**2).sum(axis=1))))
+
+
+def scale_rows(matrix: Sparse, factors: Array) -> Sparse:
+    return with_data(matrix, matrix.data * np.repeat(factors, np.diff(matrix.indptr)))
+
+
+def with_data(matrix: Sparse, data: Array) -> Sparse:
+    """Other values in the same cells."""
+    return Sparse((data.astype(np.float32), matrix.indices.copy(), matrix.indptr.copy()), matrix.shape)
+
+
+def inverse(values: Array) -> Array:
+    """1 / x, and 0 for 0."""
+    return np.asarray(1 / np.where(values > 0, values, np.inf))

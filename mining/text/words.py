@@ -1,0 +1,108 @@
+"""Words, stop words and stems, by language. Chinese, Japanese and Thai, which have no spaces, become character pairs."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Callable
+from functools import cache, lru_cache
+from importlib.resources import files
+
+import Stemmer
+import stop_words as stop_lists
+
+_UNSPACED = "\u0e01-\u0e4e\u3400-\u9fff\uf900-\ufaff"  # Thai and Han
+_HIRAGANA = "\u3041-\u309f"  # in Japanese mostly particles and endings
+_KATAKANA = "\u30a1-\u30fa\u30fc"
+_MARKS = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0981-\u0dff"  # \w leaves out these scripts' vowel signs
+_LETTER = rf"[^\W_{_UNSPACED}{_HIRAGANA}{_KATAKANA}]"
+_TOKEN = re.compile(rf"[{_UNSPACED}]+|[{_KATAKANA}]+|(?:{_LETTER}+[{_MARKS}]*)+|[^\w\s\-]|[{_HIRAGANA}]+")
+_PAIRED = re.compile(f"[{_UNSPACED}]")
+_NO_TERM = re.compile(rf"\W|[{_HIRAGANA}]|\d+(st|nd|rd|th|s)?$")
+_LONGEST_WORD = 40
+_SAME_LISTS = {"no": "nb", "nn": "nb"}
+
+
+def terms(text: str, language: str | None = None) -> list[str]:
+    """The stems of the words that are not stop words, in order. Without a language, it is guessed.
+
+    >>> terms("The banks are lending")
+    ['bank', 'lend']
+    """
+    term_of = stemmer(language or guess_language(text))
+    return [term for token in tokens(text) if (term := term_of(token))]
+
+
+def tokens(text: str) -> list[str]:
+    """Words as written, and the punctuation between them."""
+    if text.isascii():
+        return _TOKEN.findall(text)
+    found: list[str] = []
+    for token in _TOKEN.findall(unicodedata.normalize("NFKC", text).replace("\xad", "")):
+        if len(token) > 2 and is_paired(token):
+            found += [token[start : start + 2] for start in range(len(token) - 1)]
+        else:
+            found.append(token)
+    return found
+
+
+def is_paired(token: str) -> bool:
+    """Whether the token is in a script that is cut into overlapping pairs."""
+    return bool(_PAIRED.match(token))
+
+
+@lru_cache(maxsize=100)
+def stemmer(language: str) -> Callable[[str], str]:
+    """A function from a token to its term, which is empty for a stop word, a number or punctuation."""
+    language = primary(language)
+    stops = stop_words(language) | stop_words("en")  # English turns up on pages in any language
+    try:
+        stem = Stemmer.Stemmer(language.replace("nb", "no"), 0).stemWord
+    except KeyError:
+        stem = str
+
+    @lru_cache(maxsize=100_000)
+    def term_of(token: str) -> str:
+        word = token.lower()
+        if not 1 < len(word) <= _LONGEST_WORD or word in stops or _NO_TERM.match(word):
+            return ""
+        return str(stem(word))
+
+    return term_of
+
+
+def primary(language: str) -> str:
+    """`pt` for `pt-BR`."""
+    code = re.sub("[^a-z].*", "", language.strip().lower(), flags=re.S)
+    return _SAME_LISTS.get(code, code) or "en"
+
+
+@cache
+def stop_words(language: str) -> frozenset[str]:
+    if language == "en":  # the package's English list also drops "research", "computer" and "mine"
+        return frozenset(files("mining.text").joinpath("english.txt").read_text(encoding="utf-8").split())
+    known = language in stop_lists.LANGUAGE_MAPPING
+    return frozenset(stop_lists.get_stop_words(language) if known else ())
+
+
+def guess_language(text: str, declared: str | None = None) -> str:
+    """The language whose stop words open the text most often. Templates often declare the wrong one."""
+    expected = primary(declared or "en")
+    opening = text[:600].lower().split()
+    if sum(map(stop_words(expected).__contains__, opening)) * 4 >= len(opening):
+        return expected
+    languages = _languages_by_stop_word()
+    votes = Counter(language for word in set(opening) for language in languages.get(word, ()))
+    if expected not in stop_lists.LANGUAGE_MAPPING or not votes:
+        return expected
+    best = max(sorted(votes), key=votes.__getitem__)
+    return best if votes[best] >= max(2, 2 * votes[expected]) else expected
+
+
+@cache
+def _languages_by_stop_word() -> dict[str, list[str]]:
+    languages: dict[str, list[str]] = {}
+    for language in stop_lists.LANGUAGE_MAPPING:
+        for word in stop_words(language):
+            if len(word) > 1:
+                languages.setdefault(word, []).append(language)
+    return languages

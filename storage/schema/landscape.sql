@@ -1,0 +1,128 @@
+-- Profiles, and the latest map of them.
+
+create table imported_profile (
+    key text primary key,
+    name text not null,
+    description text not null,
+    url text,
+    site text,  -- by name: the site may be crawled later, or never
+    attributes text not null default '{}'  -- JSON: the other columns of the user's row
+);
+create index imported_profile_by_site on imported_profile (site);
+
+create table mapped_profile (
+    id integer primary key,
+    key text not null unique,
+    x real not null,
+    y real not null,
+    phrases text not null,  -- separated by ", "
+    pagerank real,          -- the three are null without a site
+    hub real,
+    authority real
+);
+
+create table similarity (
+    profile_id integer not null references mapped_profile,
+    rank integer not null,
+    other_id integer not null references mapped_profile,
+    score real not null,
+    content real not null,
+    link real not null,
+    cocitation real not null,
+    direction text check (direction in ('to', 'from', 'both')),  -- 'to': the profile links to the other
+    common_citers integer not null,
+    shared_phrases text not null,
+    primary key (profile_id, rank)
+) without rowid;
+
+-- A cluster keeps its id, name and colour for as long as later maps find most of its members together.
+create table cluster (
+    id integer primary key autoincrement,
+    parent_id integer references cluster,
+    level integer not null,
+    label text not null,
+    user_label text,
+    colour integer not null,  -- counts from 0 among siblings
+    size integer not null,
+    keywords text not null,
+    descriptive text not null,
+    discriminating text not null,
+    isim real not null,
+    deviation real not null,
+    esim real not null,
+    x real not null,
+    y real not null
+);
+
+-- Every level holds every profile that text or links could place.
+create table membership (
+    profile_id integer not null references mapped_profile,
+    level integer not null,
+    cluster_id integer not null references cluster,
+    primary key (profile_id, level)
+) without rowid;
+create index membership_by_cluster on membership (cluster_id);
+
+-- Who is a profile. An imported profile stands for the site that it names.
+create view profile_sources as
+select i.key, coalesce(site.alias_of, site.id) as site_id, 1 as imported
+from imported_profile as i left join site on site.name = coalesce(i.site, i.key)
+union all
+select site.name, site.id, 0
+from site
+where alias_of is null and review is not 'rejected'
+and site.id not in (
+    select coalesce(named.alias_of, named.id)
+    from imported_profile as i join site as named on named.name in (i.site, i.key)
+)
+and exists (
+    select 1 from url
+    left join page on page.url_id = url.id
+    left join page_version as v on v.id = page.version_id
+    where url.site_id = site.id and (v.status = 200 or url.id in (select url_id from seed))
+);
+
+create view profiles as
+select p.key,
+    coalesce(i.name, json_extract(home.organization, '$.name'), nullif(home.title, ''), p.key) as name,
+    coalesce(site.name, i.site) as site,
+    coalesce(i.url, home_url.url, seed_url.url) as url,
+    home.title,
+    coalesce(nullif(i.description, ''), nullif(home.description, ''), substr(coalesce(home.main_text, home.text), 1, 300), '')
+        as description,
+    m.phrases, m.pagerank, m.hub, m.authority, site.relevance, coalesce(site.pages, 0) as pages,
+    seed.url_id is not null as is_seed,
+    json_patch(coalesce(seed.attributes, '{}'), coalesce(i.attributes, '{}')) as attributes
+from profile_sources as p
+left join imported_profile as i on i.key = p.key
+left join site on site.id = p.site_id
+left join mapped_profile as m on m.key = p.key
+left join page_version as home on home.id = (
+    select v.id from url
+    join page on page.url_id = url.id
+    join page_version as v on v.id = page.version_id
+    where url.site_id = p.site_id and v.status = 200
+    order by page.depth, length(url.url), url.url limit 1
+)
+left join url as home_url on home_url.id = home.url_id
+left join seed on seed.url_id = (
+    select min(url.id) from url join seed as s on s.url_id = url.id where url.site_id = p.site_id
+)
+left join url as seed_url on seed_url.id = seed.url_id;
+
+create view similar as
+select own.key, other.key as other_key, rank, score, content, link, cocitation, shared_phrases, direction, common_citers
+from similarity
+join mapped_profile as own on own.id = similarity.profile_id
+join mapped_profile as other on other.id = similarity.other_id;
+
+create view clusters as
+select id, parent_id, level, coalesce(user_label, label) as label, keywords, size,
+    isim, deviation, esim, descriptive, discriminating, x, y, colour, user_label is not null as renamed
+from cluster;
+
+create view memberships as
+select key, level, cluster_id from membership join mapped_profile on mapped_profile.id = membership.profile_id;
+
+create view positions as
+select key, x, y from mapped_profile;
