@@ -1,0 +1,1 @@
+"""A made-up market on loopback, and a tour of Sitescape over it."""
