@@ -1,26 +1,50 @@
-"""Pure functions from a response body to its `Content`."""
+"""Pure functions from a response body to its `Content`. Heavy readers are imported when a body needs them."""
 
 from collections.abc import Sequence
 
-from selectolax.lexbor import LexborHTMLParser
-
+from pipelines.extraction import fingerprints
 from pipelines.extraction.fields import Field
-from pipelines.extraction.fingerprints import sketch, text_hash
-from pipelines.items import Anchor, Content
-from pipelines.urls import resolve
+from pipelines.extraction.html import read_html
+from pipelines.extraction.media import Kind, kind_of
+from pipelines.extraction.metadata import primary_language
+from pipelines.extraction.parsing import decode
+from pipelines.extraction.plain import read_plain
+from pipelines.items import Content
+from storage.limits import PAGE_LINKS
 
 
 def extract(
     url: str, body: bytes, content_type: str, fields: Sequence[Field] = (), language: str | None = None
 ) -> Content:
-    if content_type and "html" not in content_type:
-        return Content()
-    tree = LexborHTMLParser(body, encoding=True)
-    tree.strip_tags(["script", "style"])
-    title = tree.css_first("title")
-    text = " ".join(tree.body.text(separator=" ").split()) if tree.body else ""
-    links = [(resolve(url, a.attrs.sget("href")), " ".join(a.text().split())) for a in tree.css("a[href]")]
-    anchors = [Anchor(target, words, words, "", "main", "") for target, words in links if target]
-    content = Content(title.text() if title else "", text=text, main_text=text, anchors=anchors, language=language)
-    content.text_hash, content.sketch = text_hash(text), sketch(text)
+    """All that a body yields, once its Content-Encoding is undone. The two headers are given as they came.
+
+    A type that is not read gives an empty `Content`. A damaged body, or one past a limit, gives what could be
+    read and an `error`.
+    """
+    content = _read(url, body, content_type, fields)
+    if len(content.anchors) > PAGE_LINKS:
+        del content.anchors[PAGE_LINKS:]
+        content.error = content.error or f"more than {PAGE_LINKS:,} links: the rest were not kept"
+    content.language = content.language or primary_language(language)
+    if not content.needs_javascript:
+        content.text_hash = fingerprints.text_hash(content.text)
+        content.sketch = fingerprints.sketch(content.main_text)
     return content
+
+
+def _read(url: str, body: bytes, content_type: str, fields: Sequence[Field]) -> Content:
+    match kind := kind_of(body, content_type):
+        case Kind.HTML | Kind.XHTML:
+            return read_html(url, decode(url, body, content_type).encode(), fields, xhtml=kind is Kind.XHTML)
+        case Kind.TEXT:
+            return read_plain(decode(url, body, content_type))
+        case Kind.PDF:
+            from pipelines.extraction.pdf import read_pdf
+
+            return read_pdf(url, body)
+        case Kind.LISTING | Kind.GZIP:
+            from pipelines.extraction.listings import read_listing, unzipped
+
+            if kind is Kind.LISTING or kind_of(body := unzipped(body), "") is Kind.LISTING:
+                return read_listing(url, body)
+    return Content()

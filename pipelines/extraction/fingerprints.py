@@ -1,19 +1,55 @@
-"""Fingerprints of exact and near duplicates."""
+"""Fingerprints that tell exact and near duplicates.
+
+A sketch is the smallest hashes of a text's clauses, a MinHash sample from which the share of clauses that two texts
+have in common can be estimated. Clauses are far fewer than word shingles, and so far cheaper. They also make the test
+strict where it should be: one changed word is one changed clause, which is much of a short text and little of a long.
+"""
+
+import struct
+from zlib import crc32
 
 from xxhash import xxh3_64_intdigest
 
+NEAR = 0.85  # the least Jaccard similarity of near duplicates' clauses
+_SAMPLE = 96
+_SHORTEST_CLAUSE = 16  # bytes: shorter ones are labels and numbers, which unrelated pages share
+_FEWEST_CLAUSES = 20
+_BANDS, _BAND_SIZE = 3, 2
+_STOPS = (". ", ", ", "。", "，", "、", "।", "،")
+
 
 def text_hash(text: str) -> int | None:
-    return xxh3_64_intdigest(text.encode()) - (1 << 63) if text else None
+    return _signed_hash(text.encode()) if text else None
 
 
 def sketch(text: str) -> bytes | None:
-    return None
+    """The sketch of a main text, or None if too little of it is in clauses to judge by."""
+    for stop in _STOPS:
+        text = text.replace(stop, "\n ") if len(stop) == 2 else text.replace(stop, "\n")
+    data = text.encode()
+    clauses = [clause for clause in data.split(b"\n") if len(clause) >= _SHORTEST_CLAUSE]
+    hashes = sorted(set(map(crc32, clauses)))[:_SAMPLE]
+    if len(hashes) < _FEWEST_CLAUSES or 2 * sum(map(len, clauses)) < len(data):
+        return None
+    return struct.pack(f"<{len(hashes)}I", *hashes)
 
 
 def bands(sketch: bytes) -> list[int]:
-    return [xxh3_64_intdigest(sketch) - (1 << 63)]
+    """Signed 64-bit lookup keys. Near duplicates very likely share one; `near` then decides."""
+    hashes = _hashes(sketch)
+    groups = ([value for value in hashes if value % _BANDS == band][:_BAND_SIZE] for band in range(_BANDS))
+    return [_signed_hash(struct.pack(f"<{len(group)}I", *group)) for group in groups if group]
 
 
 def near(a: bytes, b: bytes) -> bool:
-    return a == b
+    ours, theirs = set(_hashes(a)), set(_hashes(b))
+    sample = sorted(ours | theirs)[:_SAMPLE]
+    return len((ours & theirs).intersection(sample)) >= NEAR * len(sample)
+
+
+def _hashes(sketch: bytes) -> tuple[int, ...]:
+    return struct.unpack(f"<{len(sketch) // 4}I", sketch)
+
+
+def _signed_hash(data: bytes) -> int:
+    return xxh3_64_intdigest(data) - (1 << 63)

@@ -1,0 +1,104 @@
+"""Marked text, read into lines, the zones that they lie in and the words of each link."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from pipelines.extraction.markers import BREAK, LINK_END, LINK_START, ZONE_END, ZONE_START
+from pipelines.extraction.strings import squeeze
+from pipelines.extraction.zones import HEADING, TITLE
+
+CONTEXT = 80  # characters on each side of a link: about twelve words
+LINK_TEXT = 500
+_HEADING_LINES = 4  # a heading that is never closed swallows the page
+_SPACES = "\n\t\r\f\v\x1c\x1d\x1e\x85\xa0\u2002\u2003\u2009\u2028\u2029\u202f\u3000"
+_INVISIBLE = "\xad\u200b\ufeff"
+
+
+class Zone(NamedTuple):
+    """An element of a known kind, as a range of lines."""
+
+    start: int
+    end: int
+    kind: str
+
+
+_UNCLOSED = Zone(0, 0, "")
+
+
+@dataclass(slots=True)
+class Layout:
+    lines: list[str] = field(default_factory=list)  # an empty one holds links without words
+    linked: list[int] = field(default_factory=list)  # for each line, how many of its characters are in links
+    zones: list[Zone] = field(default_factory=list)  # outer before inner
+    headings: list[tuple[int, str]] = field(default_factory=list)  # line and text
+    links: list[tuple[int, str, str]] = field(default_factory=list)  # line, text and context
+
+
+def read_layout(marked: str) -> Layout:
+    layout = Layout()
+    lines, linked, zones, links = layout.lines, layout.linked, layout.zones, layout.links
+    opened: list[tuple[int, int, str]] = []
+    in_link = False
+    for line in filter(None, map(str.strip, _with_plain_spaces(marked).split(BREAK))):
+        if "  " in line:
+            line = " ".join(line.split())
+        count = 0
+        if "\0" in line or in_link:
+            if line == ZONE_END:
+                index, start, kind = opened.pop()
+                zones[index] = Zone(start, len(lines), kind)
+                continue
+            if line[:2] == ZONE_START:
+                opened.append((len(zones), len(lines), line[2]))
+                zones.append(_UNCLOSED)
+                continue
+            line, count, in_link = _read_links(line, len(lines), in_link, links)
+        lines.append(line)
+        linked.append(count)
+    for start, end, kind in zones:
+        if kind in (HEADING, TITLE) and (words := " ".join(lines[start : min(end, start + _HEADING_LINES)]).strip()):
+            layout.headings.append((start, words))
+    return layout
+
+
+def _with_plain_spaces(text: str) -> str:
+    """Searching for each character in turn is many times faster than a pattern or a split."""
+    for space in _SPACES:
+        text = text.replace(space, " ")
+    for invisible in _INVISIBLE:
+        text = text.replace(invisible, "")
+    return text
+
+
+def _read_links(line: str, number: int, in_link: bool, links: list[tuple[int, str, str]]) -> tuple[str, int, bool]:
+    """Add the line's links to `links`. Gives its plain text, the length of its links, and whether one runs on."""
+    head, *parts = line.replace(LINK_END + LINK_START, f"{LINK_END} {LINK_START}").split(LINK_START)
+    count = 0
+    if in_link:  # a link around several blocks gathers their words
+        words, ended, _ = head.partition(LINK_END)
+        count, in_link = len(words), not ended
+        first, text, context = links[-1]
+        if words and len(text) < LINK_TEXT:
+            links[-1] = (first, f"{text} {words.strip()}".strip(), f"{context} {words.strip()}".strip())
+    plain = head.replace(LINK_END, "")
+    spans = []
+    for part in parts:
+        words, ended, rest = part.partition(LINK_END)
+        spans.append((len(plain), words))
+        plain += words + rest.replace(LINK_END, "")
+        count += len(words)
+        in_link = not ended
+    whole = squeeze(plain) if "  " in plain else plain.strip()
+    for start, words in spans:
+        context = whole if len(plain) <= CONTEXT + len(words) else around(plain, start, start + len(words))
+        links.append((number, words.strip(), context))
+    return whole, count, in_link
+
+
+def around(line: str, start: int, end: int) -> str:
+    """The span with its neighbours, cut between words where the script has spaces."""
+    left, right = start - CONTEXT, end + CONTEXT
+    left = 0 if left <= 0 else line.find(" ", left, start) + 1 or left
+    if right < len(line) and (space := line.rfind(" ", end + 1, right)) > 0:
+        right = space
+    return line[left:right].replace("  ", " ").strip()

@@ -1,0 +1,66 @@
+"""Sitemaps and feeds: files that list a site's pages."""
+
+import io
+import re
+import zlib
+from collections.abc import Iterator
+
+from lxml import etree
+
+from pipelines import urls
+from pipelines.extraction.resolver import resolver
+from pipelines.items import Content
+from storage.limits import MB, SITEMAP_BYTES, SITEMAP_URLS
+
+_ENTRIES = ("{*}url", "{*}sitemap", "{*}item", "{*}entry")
+_BARE_AMPERSAND = re.compile(rb"(<!\[CDATA\[.*?(?:]]>|\Z))|&(?!#?\w+;)", re.DOTALL)
+
+
+def unzipped(body: bytes) -> bytes:
+    """What a gzip file holds, up to one byte past the limit; nothing if it is damaged."""
+    try:
+        return zlib.decompressobj(wbits=31).decompress(body, SITEMAP_BYTES + 1)
+    except zlib.error:
+        return b""
+
+
+def read_listing(url: str, body: bytes) -> Content:
+    """The pages and further listings that a sitemap, a sitemap index, or an RSS or Atom feed names, each once."""
+    error = None
+    if len(body) > SITEMAP_BYTES:
+        body = body[: body.rfind(b">", 0, SITEMAP_BYTES) + 1]
+        error = f"a sitemap or feed of more than {SITEMAP_BYTES // MB} MB: the rest was not read"
+    resolve = resolver(url)
+    pages: dict[str, None] = {}
+    listings: dict[str, None] = {}
+    try:
+        for count, (href, is_listing) in enumerate(_entries(body)):
+            if count == SITEMAP_URLS:
+                error = f"a sitemap or feed of more than {SITEMAP_URLS:,} URLs: the rest was not read"
+                break
+            if href and (target := resolve(href)) and target != url:
+                (listings if is_listing else pages)[target] = None
+    except etree.XMLSyntaxError as problem:
+        error = error or f"the sitemap or feed cannot be read: {problem}"
+    return Content(listed_pages=list(pages), listings=list(listings), error=error)
+
+
+def _entries(body: bytes) -> Iterator[tuple[str, bool]]:
+    """Each entry's address, and whether it is that of another listing. Entries are let go of as they are read."""
+    # A bare & in a URL is the commonest fault of these files, and a recovering parser would drop what follows it.
+    source = io.BytesIO(_BARE_AMPERSAND.sub(lambda match: match[1] or b"&amp;", body.lstrip()))
+    for _, entry in etree.iterparse(source, tag=_ENTRIES, recover=True, resolve_entities=False, no_network=True):
+        if len(entry):  # an RSS image has a url element too, with no children
+            yield _address(entry).strip(), entry.tag.endswith("sitemap")
+            entry.clear()
+
+
+def _address(entry: etree._Element) -> str:
+    if location := entry.findtext("{*}loc"):
+        return str(location)
+    for link in entry.iterchildren("{*}link"):
+        if link.get("rel", "alternate") == "alternate" and (href := link.get("href") or link.text):
+            return str(href)
+    guid = entry.find("guid")
+    text = "" if guid is None or guid.get("isPermaLink") == "false" else (guid.text or "").strip()
+    return text if urls.has_scheme(text) else ""

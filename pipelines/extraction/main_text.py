@@ -1,0 +1,101 @@
+"""The main text of a page: its lines without menus, footers, sidebars and notices.
+
+Prose means the characters that are not in links. A zone's name only raises a suspicion; where the page's prose and
+its h1 lie decides, since "sidebar" or "header" is as often the name of a layout around the content.
+"""
+
+from bisect import bisect_left
+from itertools import accumulate, compress
+from operator import mul, sub
+
+from pipelines.extraction.layout import Layout, Zone
+from pipelines.extraction.zones import ARTICLE, ASIDE, COMMENTS, FOOTER, HEADER, MAIN, NAVIGATION, NOTICE, TITLE
+
+_SUSPECTS = frozenset({HEADER, NAVIGATION, FOOTER, ASIDE, NOTICE, COMMENTS})
+_STORY = 1_000  # characters of prose that can stand as a page's content
+_WRAPPER_SHARE = 0.5  # of the prose: a zone with more may be wrapped around the content
+_CONTAINER_SHARES = ((MAIN, 0.3), (ARTICLE, 0.6))  # of the prose, for the element to be believed
+
+
+def boilerplate(layout: Layout) -> list[Zone]:
+    """The outermost zones that are not content, in order."""
+    if not any(zone.kind in _SUSPECTS for zone in layout.zones):
+        return []
+    page = _Page(layout)
+    found = page.dropped(_SUSPECTS)
+    left = page.prose[-1] - sum(map(page.prose_in, found))
+    if 10 * left < sum(page.prose_in(zone) for zone in found if zone.kind == ASIDE):
+        return page.dropped(_SUSPECTS - {ASIDE})  # the content itself is spread over "sidebars" or forms
+    return found
+
+
+def main_lines(layout: Layout, dropped: list[Zone]) -> list[str]:
+    """The lines outside the dropped zones, within the page's main element or article if it has a credible one."""
+    if not dropped:
+        return layout.lines
+    kept = [True] * len(layout.lines)
+    for start, end, _ in dropped:
+        kept[start:end] = [False] * (end - start)
+    prose = [0, *accumulate(map(mul, map(sub, map(len, layout.lines), layout.linked), kept))]
+    start, end = 0, len(kept)
+    for wanted, share in _CONTAINER_SHARES:
+        inside = [
+            (prose[b] - prose[a], a, b) for a, b, kind in layout.zones if kind == wanted and start <= a < b <= end
+        ]
+        if not inside or (wanted == ARTICLE and _are_peers([size for size, _, _ in inside])):
+            continue
+        if (best := max(inside))[0] > share * (prose[end] - prose[start]):
+            _, start, end = best
+    return list(compress(layout.lines[start:end], kept[start:end]))
+
+
+def _are_peers(sizes: list[int]) -> bool:
+    """Articles of like length are the posts of a list; short ones beside a long one are its teasers."""
+    return len(sizes) > 1 and (max(sizes) < _STORY or 4 * sorted(sizes)[-2] > max(sizes))
+
+
+class _Page:
+    def __init__(self, layout: Layout) -> None:
+        self.zones = layout.zones
+        self.prose = [0, *accumulate(map(sub, map(len, layout.lines), layout.linked))]
+        self.linked = [0, *accumulate(layout.linked)]
+        self.mains = [start for start, end, kind in self.zones if kind == MAIN and start < end]
+        self.titles = [start for start, end, kind in self.zones if kind == TITLE and start < end]
+
+    def prose_in(self, zone: Zone) -> int:
+        return self.prose[zone.end] - self.prose[zone.start]
+
+    def dropped(self, suspects: frozenset[str]) -> list[Zone]:
+        found = []
+        done = container_end = dropped_prose = 0
+        for zone in self.zones:
+            start, end, kind = zone
+            if start < done or start == end:
+                continue
+            if kind in (MAIN, ARTICLE):
+                container_end = max(container_end, end)
+            elif kind in suspects and not self._is_content(zone, start < container_end, dropped_prose):
+                found.append(zone)
+                done = end
+                dropped_prose += self.prose_in(zone)
+        return found
+
+    def _is_content(self, zone: Zone, in_container: bool, dropped_prose: int) -> bool:
+        if _holds(zone, self.mains):
+            return True
+        size = self.prose_in(zone)
+        if zone.kind == COMMENTS:  # with no story before them, as in a forum
+            return self.prose[zone.start] - dropped_prose < _STORY
+        if zone.kind == HEADER:  # of an article or a section, or a page's opening words
+            links = self.linked[zone.end] - self.linked[zone.start]
+            return in_container or size > 2 * links
+        if size <= _WRAPPER_SHARE * (self.prose[-1] - dropped_prose):
+            return False
+        if _holds(zone, self.titles):
+            return zone.kind != NOTICE or len(self.titles) == 1
+        return zone.kind in (ASIDE, NAVIGATION) and size > _STORY
+
+
+def _holds(zone: Zone, lines: list[int]) -> bool:
+    first = bisect_left(lines, zone.start)
+    return first < len(lines) and lines[first] < zone.end

@@ -1,0 +1,115 @@
+"""One walk over a parsed page, which writes its structure into its text.
+
+Python work for each text node is what makes extraction slow. So the walk puts marker strings around the elements
+that matter, and the parser then joins all text in C. Every marker starts with NUL, which the HTML parser never
+lets into a document, so no page can forge one.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from pipelines.extraction import zones
+from pipelines.extraction.strings import squeeze
+
+BREAK = "\0|"
+LINK_START, LINK_END = "\0(", "\0)"
+ZONE_START, ZONE_END = "\0[", "\0]"  # each on a line of its own; the zone's kind follows the start
+_MARKER = re.compile(r"\0\[?.")
+
+_BLOCK, _LINK, _SPACE, _LINE, _POINTER, _NOTED, _UNSEEN = range(1, 8)
+_TAGS = {
+    _BLOCK: "address article aside blockquote caption center dd details dialog dir div dl dt fieldset figcaption"
+    " figure footer form h1 h2 h3 h4 h5 h6 header hgroup legend li listing main menu nav ol p plaintext pre search"
+    " section select summary table tr ul xmp",
+    _LINK: "a",
+    _SPACE: "td th button label option text",
+    _LINE: "br hr",
+    _POINTER: "area frame",
+    _NOTED: "base html img link meta",
+    _UNSEEN: "audio canvas datalist desc iframe metadata noembed noframes noscript rp rt script style textarea title"
+    " video",
+}
+_PICTURES = {"svg", "g", "symbol", "path", "use", "circle", "rect", "polygon", "image"}
+_blank = LexborHTMLParser("")
+_NAMES = {_blank.create_node(tag).tag_id: tag for tags in _TAGS.values() for tag in tags.split()}
+_ACTIONS = {number: action for action, tags in _TAGS.items() for number, tag in _NAMES.items() if tag in tags.split()}
+_ZONES = {number: zones.BY_TAG[tag] for number, tag in _NAMES.items() if tag in zones.BY_TAG}
+_STARTS = {kind: f"{BREAK}{ZONE_START}{kind}{BREAK}".encode() for kind in zones.KINDS}
+_END = f"{BREAK}{ZONE_END}{BREAK}".encode()
+_BREAK, _LINK_START, _LINK_END = BREAK.encode(), LINK_START.encode(), LINK_END.encode()
+
+Link = tuple[LexborNode, str, str | None]  # element, href and rel
+
+
+@dataclass(slots=True)
+class Marked:
+    text: str
+    links: list[Link]  # one for each LINK_START
+    elements: defaultdict[str, list[LexborNode]]  # those that hold metadata, by tag
+
+
+def mark(root: LexborNode) -> Marked:
+    """The marked text of the tree, which is changed on the way."""
+    links = []
+    elements = defaultdict(list)
+    nodes = iter(list(root.traverse()))
+    for node in nodes:
+        tag = node.tag_id
+        if tag not in _ACTIONS:
+            continue
+        action = _ACTIONS[tag]
+        if action == _BLOCK:
+            kind = _ZONES.get(tag)
+            if not kind and (attributes := node.attributes):
+                kind = zones.kind_of(attributes)
+            node.insert_before(_STARTS[kind] if kind else _BREAK)
+            node.insert_child(_END if kind else _BREAK)
+        elif action == _LINK:
+            if "href" in (attributes := node.attributes):
+                links.append((node, attributes["href"] or "", attributes.get("rel")))
+                node.insert_before(_LINK_START)
+                node.insert_child(_LINK_END)
+        elif action == _SPACE:
+            node.insert_before(b" ")
+            node.insert_child(b" ")
+        elif action == _LINE:
+            node.insert_before(_BREAK)
+        elif action == _NOTED:
+            elements[_NAMES[tag]].append(node)
+        elif action == _UNSEEN:
+            if _NAMES[tag] != "title" or not _titles_picture(node):
+                elements[_NAMES[tag]].append(node)
+            _remove(node, nodes)
+        elif href := node.attributes.get("href") or node.attributes.get("src"):
+            links.append((node, href, node.attributes.get("rel")))
+            node.insert_before(_BREAK + _LINK_START + _LINK_END + _BREAK)
+    return Marked(root.text(), links, elements)
+
+
+def visible_text(element: LexborNode) -> str:
+    """The words of one element on one line. The tree stays as it is."""
+    if element.first_child is None:
+        return ""
+    holder = element.parser.create_node("div")
+    holder.insert_child(element)
+    return squeeze(_MARKER.sub("", mark(holder).text.replace(BREAK, " ")))
+
+
+def _remove(node: LexborNode, walk: Iterator[LexborNode]) -> None:
+    """Take the element out of the tree, and its descendants out of the walk."""
+    for _ in islice(node.traverse(), 1, None):
+        next(walk)
+    node.decompose(recursive=False)
+
+
+def _titles_picture(node: LexborNode) -> bool:
+    """An SVG title names its picture, not the page. It moves to an attribute, where a link's label is looked for."""
+    if (picture := node.parent) is None or picture.tag not in _PICTURES:
+        return False
+    picture.attrs["title"] = node.text()
+    return True

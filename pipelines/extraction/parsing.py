@@ -1,0 +1,73 @@
+"""From bytes to a tree, within limits."""
+
+import re
+from collections import Counter
+from itertools import islice
+
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
+from w3lib.encoding import html_to_unicode
+
+from storage.limits import NESTING_DEPTH
+
+PAGE_TAGS = 500_000
+_TAG = re.compile(rb"<(?:script\b.*?(?:</script|\Z)|!--.*?(?:-->|\Z)|(/?[a-z][\w:-]*))", re.IGNORECASE | re.DOTALL)
+# Elements that are empty, or that the next of their kind closes.
+_NEVER_NESTED = frozenset(
+    b"a area base br circle col dd dt ellipse embed hr img input li line link meta option p param path polygon polyline"
+    b" rect rp rt source stop tbody td th tr track use wbr".split()
+)
+_SELF_CLOSED = re.compile(rb"<(script|style|title|textarea|iframe|a)(\s[^<>]*)?/>")
+_READABLE = re.compile(r"<(?:a|p|h\d|li)[\s>]", re.IGNORECASE)
+_APOLOGY = 400  # characters: a shorter noscript that names JavaScript only asks for it
+
+
+def decode(url: str, body: bytes, content_type: str) -> str:
+    """The body as a browser reads it: by its BOM, its header, its declaration, or else a guess."""
+    return html_to_unicode(content_type, body, url=url)[1]
+
+
+def within_limits(source: bytes) -> tuple[bytes, str | None]:
+    """The source in a form that parses in reasonable time and memory, and the limit that it passed."""
+    tags = source.count(b"<")
+    if tags <= NESTING_DEPTH or (tags <= 2 * NESTING_DEPTH and tags - 2 * source.count(b"</") <= NESTING_DEPTH):
+        return source, None
+    error = None
+    if tags > PAGE_TAGS and (extra := next(islice(_TAG.finditer(source), PAGE_TAGS, None), None)):
+        source, error = source[: extra.start()], f"more than {PAGE_TAGS:,} tags: the rest was not read"
+    if names := _nested_too_deep(source):
+        source = re.sub(rb"(?i)<(?=/?(?:%b)(?![\w:-]))/?[\w:-]+" % b"|".join(names), b"<br", source)
+        error = error or f"elements nested more than {NESTING_DEPTH:,} deep: they were flattened"
+    return source, error
+
+
+def _nested_too_deep(source: bytes) -> set[bytes]:
+    """The names of the elements that pile up past the limit, where the parser's time grows with depth squared."""
+    tags = b" ".join(_TAG.findall(source)).lower().split()
+    unclosed: Counter[bytes] = Counter()
+    names: set[bytes] = set()
+    step = NESTING_DEPTH // 10
+    for start in range(0, len(tags), step):
+        counts = Counter(tags[start : start + step])
+        for name in {tag.lstrip(b"/") for tag in counts} - _NEVER_NESTED - names:
+            unclosed[name] += counts[name] - counts[b"/" + name]
+        unclosed = +unclosed
+        if unclosed.total() > NESTING_DEPTH:
+            if len(names) + len(unclosed) > 100:
+                return {rb"(?!a\b|script\b|style\b|title\b)[a-z][\w:-]*"}
+            names |= {name for name, count in unclosed.items() if count > 20}
+            unclosed.clear()
+    return names
+
+
+def parse(source: bytes, *, xhtml: bool = False) -> LexborHTMLParser:
+    """The tree of UTF-8 source, with what it offers to readers without JavaScript in place."""
+    if xhtml:
+        source = _SELF_CLOSED.sub(rb"<\1\2></\1>", source)
+    # With scripting on, noscript is plain text: its tracking pixels, refreshes and apologies stay out of the tree.
+    tree = LexborHTMLParser(source, options=LexborDocumentOptions.WO_EVENTS, scripting=True)
+    for noscript in tree.tags("noscript"):
+        if _READABLE.search(markup := noscript.text()) and (fallback := LexborHTMLParser(markup).body):
+            words = " ".join(fallback.text().split())
+            if len(words) > _APOLOGY or (words and "javascript" not in words.lower()):
+                noscript.insert_before(fallback)
+    return tree

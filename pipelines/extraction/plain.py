@@ -1,0 +1,26 @@
+"""Plain text, and the web addresses written out in it."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from pipelines import urls
+from pipelines.extraction.layout import around
+from pipelines.extraction.strings import tidy_lines
+from pipelines.items import Anchor, Content
+from storage.limits import PAGE_LINKS
+
+_ADDRESS = re.compile(r"""(?<![\w@./-])(?:https?://|www\.)(?:[^\s<>"()\[\]“”。，、）]|\([\w-]*\))+""")
+
+
+def read_plain(text: str) -> Content:
+    text = tidy_lines(text)
+    anchors = list(islice(written_links(text.replace("\n", " ")), PAGE_LINKS + 1))
+    return Content(text=text, main_text=text, anchors=anchors)
+
+
+def written_links(line: str) -> Iterator[Anchor]:
+    for match in _ADDRESS.finditer(line):
+        address = match[0].rstrip(".,;:!?'’")
+        if url := urls.from_typed(address):
+            yield Anchor(url, address, around(line, *match.span()), "", "main", "")

@@ -1,0 +1,79 @@
+"""What an element says of its purpose, by its tag, its ARIA role and the words of its class and id."""
+
+import re
+from functools import lru_cache
+
+# Each kind is one character, so that it can ride in a marker.
+HEADING = "h"
+TITLE = "t"  # an h1
+MAIN = "m"
+ARTICLE = "a"
+HEADER = "b"
+NAVIGATION = "n"
+FOOTER = "f"
+ASIDE = "s"  # beside the content: sidebars, related reading, sharing, forms, advertisements
+NOTICE = "c"  # over the content: cookie notices and other dialogs
+COMMENTS = "r"
+KINDS = (HEADING, TITLE, MAIN, ARTICLE, HEADER, NAVIGATION, FOOTER, ASIDE, NOTICE, COMMENTS)
+
+BY_TAG = {
+    "h1": TITLE,
+    **dict.fromkeys(["h2", "h3", "h4", "h5", "h6"], HEADING),
+    "main": MAIN,
+    "article": ARTICLE,
+    "header": HEADER,
+    "nav": NAVIGATION,
+    "footer": FOOTER,
+    **dict.fromkeys(["aside", "form", "select"], ASIDE),
+    "dialog": NOTICE,
+}
+_BY_ROLE = {
+    "main": MAIN,
+    "article": ARTICLE,
+    "banner": HEADER,
+    **dict.fromkeys(["navigation", "menu", "menubar", "search", "toolbar"], NAVIGATION),
+    "contentinfo": FOOTER,
+    "complementary": ASIDE,
+    **dict.fromkeys(["dialog", "alertdialog"], NOTICE),
+}
+# The earlier kind wins when an element has words of several.
+_WORDS = {
+    NOTICE: "cookie cookies consent gdpr cookiebot onetrust cookiebar cookiebanner cookienotice modal popup"
+    " popover lightbox drawer",
+    FOOTER: "footer colophon copyright",
+    NAVIGATION: "nav navbar navigation menu megamenu submenu mainmenu topnav subnav breadcrumb breadcrumbs pagination"
+    " pager toc topbar toolbar skip dropdown",
+    ASIDE: "sidebar related recommended recommendations share sharing social newsletter subscribe signup login ad ads"
+    " advert advertisement promo filter filters facets tags author byline meta cta aside trending popular"
+    " signature actions disclaimer",
+    COMMENTS: "comments commentlist disqus respond",
+    HEADER: "header masthead",
+}
+_BY_WORD = {word: kind for kind, words in _WORDS.items() for word in words.split()}
+_RANK = list(_WORDS).index
+_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+# Names that tell a state, a subject or a style, and not what the element is: has-sidebar, tag-cookies, top-[--nav].
+_NO_PURPOSE = re.compile(r"(?:^|[-_])(?:has|with|without|no|is)[-_]|^(?:tag|category)-|[\[:]")
+
+
+def kind_of(attributes: dict[str, str | None]) -> str:
+    """The kind that the attributes name, or ""."""
+    if "role" in attributes and (kind := _BY_ROLE.get(attributes["role"] or "")):
+        return kind
+    if "class" in attributes and (kind := _named(attributes["class"])):
+        return kind
+    if "id" in attributes and (kind := _named(attributes["id"])):
+        return kind
+    return ""
+
+
+@lru_cache(maxsize=20_000)
+def _named(names: str | None) -> str:
+    kinds = [kind for name in (names or "").split() if (kind := _kind_of_name(name))]
+    return min(kinds, key=_RANK) if kinds else ""
+
+
+@lru_cache(maxsize=20_000)
+def _kind_of_name(name: str) -> str:
+    kinds = [kind for word in _WORD.findall(name) if (kind := _BY_WORD.get(word.lower()))]
+    return min(kinds, key=_RANK) if kinds and not _NO_PURPOSE.search(name) else ""
