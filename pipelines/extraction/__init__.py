@@ -1,5 +1,6 @@
 """Pure functions from a response body to its `Content`. Heavy readers are imported when a body needs them."""
 
+import copyreg
 from collections.abc import Sequence
 
 from pipelines.extraction import fingerprints
@@ -8,9 +9,12 @@ from pipelines.extraction.html import read_html
 from pipelines.extraction.media import Kind, kind_of
 from pipelines.extraction.metadata import primary_language
 from pipelines.extraction.parsing import decode
+from pipelines.extraction.pickling import reduce_content
 from pipelines.extraction.plain import read_plain
 from pipelines.items import Content
 from storage.limits import PAGE_LINKS
+
+copyreg.pickle(Content, reduce_content)
 
 
 def extract(
@@ -28,7 +32,6 @@ def extract(
     content.language = content.language or primary_language(language)
     if not content.needs_javascript:
         content.text_hash = fingerprints.text_hash(content.text)
-        content.sketch = fingerprints.sketch(content.main_text)
     return content
 
 

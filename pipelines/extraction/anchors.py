@@ -35,12 +35,17 @@ def read_anchors(
     return anchors
 
 
+def framed(iframes: list[LexborNode], resolve: Callable[[str], str | None]) -> list[Anchor]:
+    sources = ((resolve(source), _label(node)) for node in iframes if (source := node.attributes.get("src")))
+    return [Anchor(url, text, text, "", "main", "") for url, text in sources if url]
+
+
 def _stretches(layout: Layout, dropped: list[Zone]) -> list[tuple[int, str, str]]:
     """Runs of lines with one heading and region, as (end, heading, region).
 
     A menu or footer neither takes the content's heading nor passes its own on.
     """
-    changes = [(line, 2, text[:_HEADING_TEXT]) for line, text in layout.headings]
+    changes = [(line, 2, text[:_HEADING_TEXT].rstrip()) for line, text in layout.headings]
     for start, end, kind in dropped:
         changes += (start, 1, _REGIONS.get(kind, "navigation")), (end, 0, "")
     stretches = []

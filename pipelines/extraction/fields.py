@@ -15,6 +15,11 @@ from storage.errors import UserError
 _SPEC = re.compile(r"\s*(?P<name>[^=]*?)(?P<many>\[\])?\s*=\s*(?P<language>css|xpath):(?P<selector>.*)", re.S | re.I)
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9_]{0,62}")
 _PSEUDO = re.compile(r"(?P<selector>.*?)::(?:(?P<text>text)|attr\(\s*(?P<attribute>[^\s()]+)\s*\))", re.S)
+_XPATH_NAMES = re.compile(  # all that may stand before a parenthesis
+    "and|or|div|mod|node|text|comment|processing-instruction|last|position|count|id|local-name|namespace-uri|name"
+    "|string|concat|starts-with|contains|substring(-before|-after)?|string-length|normalize-space|translate"
+    "|boolean|not|true|false|lang|number|sum|floor|ceiling|round"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,13 +68,19 @@ def read_fields(fields: Sequence[Field], tree: LexborHTMLParser, source: bytes) 
 
 
 def _check(field: Field) -> None:
-    from lxml import etree
-
+    problem = f"the field {field.name}: {field.selector!r} is not {'XPath 1.0' if field.xpath else 'a CSS selector'}"
+    # lxml looks up functions and variables only when it comes to them, which in a predicate may be hours later.
+    if field.xpath and (unknown := _unknown_name(field.selector)):
+        raise UserError(f"{problem}, which has no {unknown}")
     try:
         read_fields([field], LexborHTMLParser(""), b"")
-    except (SelectolaxError, etree.XPathError, ValueError):
-        language = "XPath 1.0" if field.xpath else "a CSS selector"
-        raise UserError(f"the field {field.name}: {field.selector!r} is not {language}") from None
+    except (SelectolaxError, UserError, ValueError):
+        raise UserError(problem) from None
+
+
+def _unknown_name(path: str) -> str | None:
+    names = re.findall(r"\$[\w-]*|[A-Za-z][\w-]*(?=\s*\()", re.sub("'[^']*'|\"[^\"]*\"", "", path))
+    return next((name for name in names if not _XPATH_NAMES.fullmatch(name)), None)
 
 
 def _css_nodes(field: Field, tree: LexborHTMLParser) -> list[LexborNode]:
@@ -93,7 +104,12 @@ def _xpath_document(source: bytes) -> Any:
 
 
 def _xpath_matches(field: Field, document: Any) -> Iterator[Any]:
-    result = document.xpath(field.selector, smart_strings=False)
+    from lxml import etree
+
+    try:
+        result = document.xpath(field.selector, smart_strings=False)
+    except etree.XPathError as error:
+        raise UserError(f"the field {field.name} cannot be read: {error}") from None
     for match in result if isinstance(result, list) else [result]:
         if isinstance(match, float):
             if math.isfinite(match):

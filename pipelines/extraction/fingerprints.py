@@ -1,8 +1,8 @@
 """Fingerprints that tell exact and near duplicates.
 
-A sketch is the smallest hashes of a text's clauses, a MinHash sample from which the share of clauses that two texts
-have in common can be estimated. Clauses are far fewer than word shingles, and so far cheaper. They also make the test
-strict where it should be: one changed word is one changed clause, which is much of a short text and little of a long.
+A sketch is the smallest hashes of a text's sentences: a MinHash sample, which estimates the share of sentences that two
+texts have in common. Sentences are far fewer than word shingles, and so far cheaper. They also make the test strict
+where it should be: one changed word is one changed sentence, which is much of a short text and little of a long one.
 """
 
 import struct
@@ -10,12 +10,12 @@ from zlib import crc32
 
 from xxhash import xxh3_64_intdigest
 
-NEAR = 0.85  # the least Jaccard similarity of near duplicates' clauses
-_SAMPLE = 96
-_SHORTEST_CLAUSE = 16  # bytes: shorter ones are labels and numbers, which unrelated pages share
-_FEWEST_CLAUSES = 20
+NEAR = 0.85  # the least Jaccard similarity of near duplicates' sentences
+_SAMPLE = 64
+_SHORTEST_SENTENCE = 16  # bytes: shorter ones are labels and numbers, which unrelated pages share
+_FEWEST_SENTENCES = 10
 _BANDS, _BAND_SIZE = 3, 2
-_STOPS = (". ", ", ", "。", "，", "、", "।", "،")
+_STOPS = ".。।"
 
 
 def text_hash(text: str) -> int | None:
@@ -23,13 +23,13 @@ def text_hash(text: str) -> int | None:
 
 
 def sketch(text: str) -> bytes | None:
-    """The sketch of a main text, or None if too little of it is in clauses to judge by."""
+    """The sketch of a text, or None if too little of it is in sentences to judge by."""
     for stop in _STOPS:
-        text = text.replace(stop, "\n ") if len(stop) == 2 else text.replace(stop, "\n")
+        text = text.replace(stop, "\n")
     data = text.encode()
-    clauses = [clause for clause in data.split(b"\n") if len(clause) >= _SHORTEST_CLAUSE]
-    hashes = sorted(set(map(crc32, clauses)))[:_SAMPLE]
-    if len(hashes) < _FEWEST_CLAUSES or 2 * sum(map(len, clauses)) < len(data):
+    sentences = [sentence.lstrip() for sentence in data.split(b"\n") if len(sentence) >= _SHORTEST_SENTENCE]
+    hashes = sorted(set(map(crc32, sentences)))[:_SAMPLE]
+    if len(hashes) < _FEWEST_SENTENCES or 3 * sum(map(len, sentences)) < 2 * len(data):
         return None
     return struct.pack(f"<{len(hashes)}I", *hashes)
 

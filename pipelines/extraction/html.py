@@ -2,22 +2,27 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from itertools import compress
 
 from selectolax.lexbor import LexborNode
 
 from pipelines import urls
 from pipelines.extraction import organization, parsing
-from pipelines.extraction.anchors import read_anchors
+from pipelines.extraction.anchors import framed, read_anchors
 from pipelines.extraction.fields import Field, read_fields
-from pipelines.extraction.layout import read_layout
+from pipelines.extraction.fingerprints import sketch
+from pipelines.extraction.layout import Layout, Zone, read_layout
 from pipelines.extraction.main_text import boilerplate, main_lines
 from pipelines.extraction.markers import mark
 from pipelines.extraction.metadata import read_metadata
 from pipelines.extraction.resolver import resolver
 from pipelines.extraction.strings import squeeze
 from pipelines.items import Content
+from storage.errors import UserError
 
-_PLACEHOLDER = re.compile(r"javascript|loading|please wait", re.IGNORECASE)
+_PLACEHOLDER = re.compile(
+    r"(?:enable|requires?|needs?|without) javascript|javascript (?:is|must)|^(?:loading|please wait)\W*$", re.I | re.M
+)
 _PLACEHOLDER_LENGTH = 150
 
 
@@ -29,12 +34,17 @@ def read_html(url: str, source: bytes, fields: Sequence[Field], *, xhtml: bool =
     if tree.root is None:
         return content
     if fields:
-        content.fields = read_fields(fields, tree, source)
+        try:
+            content.fields = read_fields(fields, tree, source)
+        except UserError as error:  # a fault in a predicate shows only on a page that reaches it
+            content.error = str(error)
     microdata = organization.from_microdata(tree) if b"itemtype=" in source else None
     marked = mark(tree.root)
     elements = marked.elements
     resolve = resolver(_base(url, elements["base"]))
     read_metadata(content, elements, resolve)
+    if content.redirect == url:  # a reload
+        content.redirect = None
     content.organization = organization.from_json_ld(elements["script"]) or microdata
     alts = (image.attributes.get("alt") for image in elements["img"])
     content.alt_text = list(filter(None, map(squeeze, dict.fromkeys(filter(None, alts)))))
@@ -43,12 +53,22 @@ def read_html(url: str, source: bytes, fields: Sequence[Field], *, xhtml: bool =
     dropped = boilerplate(layout)
     content.headings = [text for _, text in layout.headings]
     content.anchors = read_anchors(marked.links, layout, dropped, resolve)
-    content.text = content.main_text = "\n".join(filter(None, layout.lines))
-    if dropped and 0 < len(main := "\n".join(filter(None, main_lines(layout, dropped)))) < len(content.text):
-        content.main_text = main
+    _read_text(content, layout, dropped)
+    if len(content.text) <= _PLACEHOLDER_LENGTH:  # the page is only a frame around another
+        content.anchors += framed(elements["iframe"], resolve)
     if _is_shell(content, elements):
         content.needs_javascript, content.main_text = True, ""
     return content
+
+
+def _read_text(content: Content, layout: Layout, dropped: list[Zone]) -> None:
+    content.text = content.main_text = "\n".join(filter(None, layout.lines))
+    kept = main_lines(layout, dropped)
+    if dropped and 0 < len(main := "\n".join(filter(None, compress(layout.lines, kept)))) < len(content.text):
+        content.main_text = main
+    # Lines of links stay out of the sketch: they may be a menu that nothing marks as one.
+    lines = compress(zip(layout.lines, layout.linked, strict=True), kept)
+    content.sketch = sketch("\n".join([line for line, linked in lines if 2 * linked < len(line)]))
 
 
 def _base(url: str, bases: list[LexborNode]) -> str:

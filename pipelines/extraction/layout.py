@@ -9,7 +9,7 @@ from pipelines.extraction.zones import HEADING, TITLE
 
 CONTEXT = 80  # characters on each side of a link: about twelve words
 LINK_TEXT = 500
-_HEADING_LINES = 4  # a heading that is never closed swallows the page
+_HEADING_LINES = 4
 _SPACES = "\n\t\r\f\v\x1c\x1d\x1e\x85\xa0\u2002\u2003\u2009\u2028\u2029\u202f\u3000"
 _INVISIBLE = "\xad\u200b\ufeff"
 
@@ -23,6 +23,7 @@ class Zone(NamedTuple):
 
 
 _UNCLOSED = Zone(0, 0, "")
+_new = tuple.__new__  # skips the Python-level constructor of a named tuple
 
 
 @dataclass(slots=True)
@@ -40,25 +41,41 @@ def read_layout(marked: str) -> Layout:
     opened: list[tuple[int, int, str]] = []
     in_link = False
     for line in filter(None, map(str.strip, _with_plain_spaces(marked).split(BREAK))):
+        if line == ZONE_END:
+            index, start, kind = opened.pop()
+            zones[index] = _new(Zone, (start, len(lines), kind))
+            continue
         if "  " in line:
             line = " ".join(line.split())
-        count = 0
-        if "\0" in line or in_link:
-            if line == ZONE_END:
-                index, start, kind = opened.pop()
-                zones[index] = Zone(start, len(lines), kind)
-                continue
-            if line[:2] == ZONE_START:
-                opened.append((len(zones), len(lines), line[2]))
-                zones.append(_UNCLOSED)
-                continue
+        if "\0" not in line and not in_link:
+            count = 0
+        elif (marker := line[:2]) == ZONE_START:
+            opened.append((len(zones), len(lines), line[2]))
+            zones.append(_UNCLOSED)
+            continue
+        elif marker == LINK_START and line[-2:] == LINK_END and "\0" not in (words := line[2:-2]):  # a lone link
+            line = words.strip()
+            links.append((len(lines), line, line))
+            count, in_link = len(line), False
+        else:
             line, count, in_link = _read_links(line, len(lines), in_link, links)
         lines.append(line)
         linked.append(count)
-    for start, end, kind in zones:
-        if kind in (HEADING, TITLE) and (words := " ".join(lines[start : min(end, start + _HEADING_LINES)]).strip()):
-            layout.headings.append((start, words))
+    layout.headings = _headings(layout)
     return layout
+
+
+def _headings(layout: Layout) -> list[tuple[int, str]]:
+    """A heading that is never closed swallows the page, so only its start counts."""
+    found = []
+    for start, end, kind in layout.zones:
+        if kind in (HEADING, TITLE):
+            lines = [
+                line[:LINK_TEXT].rstrip() for line in layout.lines[start : min(end, start + _HEADING_LINES)] if line
+            ]
+            if lines:
+                found.append((start, " ".join(lines)))
+    return found
 
 
 def _with_plain_spaces(text: str) -> str:
@@ -72,7 +89,7 @@ def _with_plain_spaces(text: str) -> str:
 
 def _read_links(line: str, number: int, in_link: bool, links: list[tuple[int, str, str]]) -> tuple[str, int, bool]:
     """Add the line's links to `links`. Gives its plain text, the length of its links, and whether one runs on."""
-    head, *parts = line.replace(LINK_END + LINK_START, f"{LINK_END} {LINK_START}").split(LINK_START)
+    head, *parts = line.split(LINK_START)
     count = 0
     if in_link:  # a link around several blocks gathers their words
         words, ended, _ = head.partition(LINK_END)
@@ -80,17 +97,21 @@ def _read_links(line: str, number: int, in_link: bool, links: list[tuple[int, st
         first, text, context = links[-1]
         if words and len(text) < LINK_TEXT:
             links[-1] = (first, f"{text} {words.strip()}".strip(), f"{context} {words.strip()}".strip())
-    plain = head.replace(LINK_END, "")
+    pieces = [head.replace(LINK_END, "")]
+    position = len(pieces[0])
     spans = []
     for part in parts:
         words, ended, rest = part.partition(LINK_END)
-        spans.append((len(plain), words))
-        plain += words + rest.replace(LINK_END, "")
+        piece = words + (rest.replace(LINK_END, "") or " ")  # links that touch are apart on the screen
+        pieces.append(piece)
+        spans.append((position, words))
+        position += len(piece)
         count += len(words)
         in_link = not ended
+    plain = "".join(pieces)
     whole = squeeze(plain) if "  " in plain else plain.strip()
     for start, words in spans:
-        context = whole if len(plain) <= CONTEXT + len(words) else around(plain, start, start + len(words))
+        context = whole if position <= CONTEXT + len(words) else around(plain, start, start + len(words))
         links.append((number, words.strip(), context))
     return whole, count, in_link
 

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from lxml import etree
 
 from pipelines import urls
+from pipelines.extraction.parsing import decode
 from pipelines.extraction.resolver import resolver
 from pipelines.items import Content
 from storage.limits import MB, SITEMAP_BYTES, SITEMAP_URLS
@@ -31,10 +32,11 @@ def read_listing(url: str, body: bytes) -> Content:
         body = body[: body.rfind(b">", 0, SITEMAP_BYTES) + 1]
         error = f"a sitemap or feed of more than {SITEMAP_BYTES // MB} MB: the rest was not read"
     resolve = resolver(url)
+    source = decode(url, body, "").lstrip().encode()
     pages: dict[str, None] = {}
     listings: dict[str, None] = {}
     try:
-        for count, (href, is_listing) in enumerate(_entries(body)):
+        for count, (href, is_listing) in enumerate(_entries(source)):
             if count == SITEMAP_URLS:
                 error = f"a sitemap or feed of more than {SITEMAP_URLS:,} URLs: the rest was not read"
                 break
@@ -45,11 +47,14 @@ def read_listing(url: str, body: bytes) -> Content:
     return Content(listed_pages=list(pages), listings=list(listings), error=error)
 
 
-def _entries(body: bytes) -> Iterator[tuple[str, bool]]:
+def _entries(source: bytes) -> Iterator[tuple[str, bool]]:
     """Each entry's address, and whether it is that of another listing. Entries are let go of as they are read."""
     # A bare & in a URL is the commonest fault of these files, and a recovering parser would drop what follows it.
-    source = io.BytesIO(_BARE_AMPERSAND.sub(lambda match: match[1] or b"&amp;", body.lstrip()))
-    for _, entry in etree.iterparse(source, tag=_ENTRIES, recover=True, resolve_entities=False, no_network=True):
+    file = io.BytesIO(_BARE_AMPERSAND.sub(lambda match: match[1] or b"&amp;", source))
+    entries = etree.iterparse(
+        file, tag=_ENTRIES, encoding="utf-8", recover=True, resolve_entities=False, no_network=True
+    )
+    for _, entry in entries:
         if len(entry):  # an RSS image has a url element too, with no children
             yield _address(entry).strip(), entry.tag.endswith("sitemap")
             entry.clear()

@@ -4,14 +4,16 @@ Prose means the characters that are not in links. A zone's name only raises a su
 its h1 lie decides, since "sidebar" or "header" is as often the name of a layout around the content.
 """
 
+import re
 from bisect import bisect_left
-from itertools import accumulate, compress
+from itertools import accumulate
 from operator import mul, sub
 
 from pipelines.extraction.layout import Layout, Zone
 from pipelines.extraction.zones import ARTICLE, ASIDE, COMMENTS, FOOTER, HEADER, MAIN, NAVIGATION, NOTICE, TITLE
 
 _SUSPECTS = frozenset({HEADER, NAVIGATION, FOOTER, ASIDE, NOTICE, COMMENTS})
+_CONSENT = re.compile(r"accept|agree|consent|privacy|brows|device|site|akzept|zustimm|acept|accett", re.IGNORECASE)
 _STORY = 1_000  # characters of prose that can stand as a page's content
 _WRAPPER_SHARE = 0.5  # of the prose: a zone with more may be wrapped around the content
 _CONTAINER_SHARES = ((MAIN, 0.3), (ARTICLE, 0.6))  # of the prose, for the element to be believed
@@ -19,9 +21,12 @@ _CONTAINER_SHARES = ((MAIN, 0.3), (ARTICLE, 0.6))  # of the prose, for the eleme
 
 def boilerplate(layout: Layout) -> list[Zone]:
     """The outermost zones that are not content, in order."""
-    if not any(zone.kind in _SUSPECTS for zone in layout.zones):
+    zones = layout.zones
+    if notices := _unmarked_notices(layout):
+        zones = sorted(zones + notices, key=lambda zone: (zone.start, -zone.end))
+    if not any(kind in _SUSPECTS for _, _, kind in zones):
         return []
-    page = _Page(layout)
+    page = _Page(layout, zones)
     found = page.dropped(_SUSPECTS)
     left = page.prose[-1] - sum(map(page.prose_in, found))
     if 10 * left < sum(page.prose_in(zone) for zone in found if zone.kind == ASIDE):
@@ -29,11 +34,11 @@ def boilerplate(layout: Layout) -> list[Zone]:
     return found
 
 
-def main_lines(layout: Layout, dropped: list[Zone]) -> list[str]:
-    """The lines outside the dropped zones, within the page's main element or article if it has a credible one."""
-    if not dropped:
-        return layout.lines
+def main_lines(layout: Layout, dropped: list[Zone]) -> list[bool]:
+    """For each line, whether it is outside the dropped zones and within the main element or article, if credible."""
     kept = [True] * len(layout.lines)
+    if not dropped:
+        return kept
     for start, end, _ in dropped:
         kept[start:end] = [False] * (end - start)
     prose = [0, *accumulate(map(mul, map(sub, map(len, layout.lines), layout.linked), kept))]
@@ -46,7 +51,14 @@ def main_lines(layout: Layout, dropped: list[Zone]) -> list[str]:
             continue
         if (best := max(inside))[0] > share * (prose[end] - prose[start]):
             _, start, end = best
-    return list(compress(layout.lines[start:end], kept[start:end]))
+    return [False] * start + kept[start:end] + [False] * (len(kept) - end)
+
+
+def _unmarked_notices(layout: Layout) -> list[Zone]:
+    """Lines ahead of the content that ask about cookies, whatever their element is called."""
+    first = next((start for start, _, kind in layout.zones if kind in (MAIN, ARTICLE, TITLE)), 0)
+    lines = enumerate(layout.lines[:first])
+    return [Zone(number, number + 1, NOTICE) for number, line in lines if "ookie" in line and _CONSENT.search(line)]
 
 
 def _are_peers(sizes: list[int]) -> bool:
@@ -55,8 +67,10 @@ def _are_peers(sizes: list[int]) -> bool:
 
 
 class _Page:
-    def __init__(self, layout: Layout) -> None:
-        self.zones = layout.zones
+    """Running totals over the lines, by which each zone is judged at a constant cost."""
+
+    def __init__(self, layout: Layout, zones: list[Zone]) -> None:
+        self.zones = zones
         self.prose = [0, *accumulate(map(sub, map(len, layout.lines), layout.linked))]
         self.linked = [0, *accumulate(layout.linked)]
         self.mains = [start for start, end, kind in self.zones if kind == MAIN and start < end]

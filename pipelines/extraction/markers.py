@@ -25,10 +25,10 @@ _BLOCK, _LINK, _SPACE, _LINE, _POINTER, _NOTED, _UNSEEN = range(1, 8)
 _TAGS = {
     _BLOCK: "address article aside blockquote caption center dd details dialog dir div dl dt fieldset figcaption"
     " figure footer form h1 h2 h3 h4 h5 h6 header hgroup legend li listing main menu nav ol p plaintext pre search"
-    " section select summary table tr ul xmp",
+    " section select summary table ul xmp",
     _LINK: "a",
     _SPACE: "td th button label option text",
-    _LINE: "br hr",
+    _LINE: "br hr tr",
     _POINTER: "area frame",
     _NOTED: "base html img link meta",
     _UNSEEN: "audio canvas datalist desc iframe metadata noembed noframes noscript rp rt script style textarea title"
@@ -57,6 +57,7 @@ def mark(root: LexborNode) -> Marked:
     """The marked text of the tree, which is changed on the way."""
     links = []
     elements = defaultdict(list)
+    before, append = LexborNode.insert_before, LexborNode.insert_child  # a third faster than through each node
     nodes = iter(list(root.traverse()))
     for node in nodes:
         tag = node.tag_id
@@ -67,18 +68,18 @@ def mark(root: LexborNode) -> Marked:
             kind = _ZONES.get(tag)
             if not kind and (attributes := node.attributes):
                 kind = zones.kind_of(attributes)
-            node.insert_before(_STARTS[kind] if kind else _BREAK)
-            node.insert_child(_END if kind else _BREAK)
+            before(node, _STARTS[kind] if kind else _BREAK)
+            append(node, _END if kind else _BREAK)
         elif action == _LINK:
             if "href" in (attributes := node.attributes):
                 links.append((node, attributes["href"] or "", attributes.get("rel")))
-                node.insert_before(_LINK_START)
-                node.insert_child(_LINK_END)
+                before(node, _LINK_START)
+                append(node, _LINK_END)
         elif action == _SPACE:
-            node.insert_before(b" ")
-            node.insert_child(b" ")
+            before(node, b" ")
+            append(node, b" ")
         elif action == _LINE:
-            node.insert_before(_BREAK)
+            before(node, _BREAK)
         elif action == _NOTED:
             elements[_NAMES[tag]].append(node)
         elif action == _UNSEEN:
@@ -87,7 +88,7 @@ def mark(root: LexborNode) -> Marked:
             _remove(node, nodes)
         elif href := node.attributes.get("href") or node.attributes.get("src"):
             links.append((node, href, node.attributes.get("rel")))
-            node.insert_before(_BREAK + _LINK_START + _LINK_END + _BREAK)
+            before(node, _BREAK + _LINK_START + _LINK_END + _BREAK)
     return Marked(root.text(), links, elements)
 
 

@@ -31,9 +31,9 @@ _SIGNATURES = (
     b"RIFF",
     b"\0\0\0",
 )
-_FIRST_TAG = re.compile(rb"(?:\xef\xbb\xbf|\s|<\?[^>]*>|<!--.*?-->)*+<(?:\w+:)?(!doctype html|[a-z]\w*)?", re.I | re.S)
+_FIRST_TAG = re.compile(rb"(?:\xef\xbb\xbf|\s|<\?[^>]*>|<!--.*?-->)*+<(?:!doctype\s+)?(?:\w+:)?(\w*)", re.I | re.S)
 _LISTING_ROOTS = (b"urlset", b"sitemapindex", b"rss", b"feed", b"rdf")
-_PAGE_ROOTS = (b"!doctype html", b"html", b"head")
+_PAGE_ROOTS = (b"html", b"head")
 _UNTOLD = ("", "application/octet-stream", "unknown/unknown", "application/unknown", "*/*")
 
 
@@ -48,7 +48,7 @@ def kind_of(body: bytes, content_type: str) -> Kind:
     media_type = re.split("[;,]", content_type, maxsplit=1)[0].strip().lower()
     declared = _DECLARED.get(media_type, Kind.OTHER)
     markup = _FIRST_TAG.match(start.replace(b"\0", b"").lstrip(b"\xff\xfe"))  # UTF-16 too
-    root = (markup[1] or b"").lower() if markup else None
+    root = markup[1].lower() if markup else None
     if root in _LISTING_ROOTS:
         return Kind.LISTING
     if declared in (Kind.HTML, Kind.XHTML):

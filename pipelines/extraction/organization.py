@@ -11,12 +11,11 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from pipelines.extraction.strings import squeeze, storable
 
 # Organization, and the endings of its common subtypes' names.
-_TYPES = (
-    "Organization Organisation Corporation Business NGO Airline Consortium Cooperative Store Shop Agency Restaurant"
-    " Hotel University School Hospital Clinic Dentist Attorney Contractor Dealer Bakery Brewery Winery Plumber"
-    " Electrician RealEstateAgent ProfessionalService LegalService FinancialService AccountingService BankOrCreditUnion"
-).split()
-_TYPE = re.compile(f"(?:{'|'.join(_TYPES)})$")
+_TYPE = re.compile(
+    "(?:Organi[sz]ation|Corporation|Business|NGO|Airline|Consortium|Cooperative|Store|Shop|Agency|Restaurant|Hotel"
+    "|University|School|Hospital|Clinic|Dentist|Attorney|Contractor|Dealer|Bakery|Brewery|Winery|Plumber|Electrician"
+    "|RealEstateAgent|BankOrCreditUnion|(?:Professional|Legal|Financial|Accounting)Service)$"
+)
 _MICRODATA = "[itemtype$=Organization], [itemtype$=Corporation], [itemtype$=Business]"
 # Organisations under other keys (brand, hiringOrganization, itemReviewed) are ones that the page only mentions.
 _OWN_KEYS = ("@graph", "publisher", "provider", "mainEntity", "about", "isPartOf", "author", "sourceOrganization")

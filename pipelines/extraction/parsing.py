@@ -10,6 +10,7 @@ from w3lib.encoding import html_to_unicode
 from storage.limits import NESTING_DEPTH
 
 PAGE_TAGS = 500_000
+_HARMLESS_TAGS = 4 * NESTING_DEPTH  # so few parse in a moment however they nest, so their depth is not measured
 _TAG = re.compile(rb"<(?:script\b.*?(?:</script|\Z)|!--.*?(?:-->|\Z)|(/?[a-z][\w:-]*))", re.IGNORECASE | re.DOTALL)
 # Elements that are empty, or that the next of their kind closes.
 _NEVER_NESTED = frozenset(
@@ -28,8 +29,7 @@ def decode(url: str, body: bytes, content_type: str) -> str:
 
 def within_limits(source: bytes) -> tuple[bytes, str | None]:
     """The source in a form that parses in reasonable time and memory, and the limit that it passed."""
-    tags = source.count(b"<")
-    if tags <= NESTING_DEPTH or (tags <= 2 * NESTING_DEPTH and tags - 2 * source.count(b"</") <= NESTING_DEPTH):
+    if len(source) < 3 * _HARMLESS_TAGS or (tags := source.count(b"<")) <= _HARMLESS_TAGS:
         return source, None
     error = None
     if tags > PAGE_TAGS and (extra := next(islice(_TAG.finditer(source), PAGE_TAGS, None), None)):
@@ -69,5 +69,6 @@ def parse(source: bytes, *, xhtml: bool = False) -> LexborHTMLParser:
         if _READABLE.search(markup := noscript.text()) and (fallback := LexborHTMLParser(markup).body):
             words = " ".join(fallback.text().split())
             if len(words) > _APOLOGY or (words and "javascript" not in words.lower()):
+                fallback.strip_tags(["meta", "base"])
                 noscript.insert_before(fallback)
     return tree

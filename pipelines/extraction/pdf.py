@@ -8,6 +8,7 @@ import pypdfium2 as pdfium
 from pypdfium2 import raw
 
 from pipelines import urls
+from pipelines.extraction.fingerprints import sketch
 from pipelines.extraction.layout import LINK_TEXT, around
 from pipelines.extraction.plain import written_links
 from pipelines.extraction.strings import squeeze, storable, tidy_lines
@@ -33,6 +34,7 @@ def read_pdf(url: str, body: bytes) -> Content:
     except pdfium.PdfiumError as error:
         content.error = f"the PDF cannot be read: {error}"
     content.text = content.main_text = "\n".join(filter(None, texts))
+    content.sketch = sketch(content.text)
     return content
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from pipelines import urls
+from pipelines.extraction.fingerprints import sketch
 from pipelines.extraction.layout import around
 from pipelines.extraction.strings import tidy_lines
 from pipelines.items import Anchor, Content
@@ -16,7 +17,7 @@ _ADDRESS = re.compile(r"""(?<![\w@./-])(?:https?://|www\.)(?:[^\s<>"()\[\]“”
 def read_plain(text: str) -> Content:
     text = tidy_lines(text)
     anchors = list(islice(written_links(text.replace("\n", " ")), PAGE_LINKS + 1))
-    return Content(text=text, main_text=text, anchors=anchors)
+    return Content(text=text, main_text=text, anchors=anchors, sketch=sketch(text))
 
 
 def written_links(line: str) -> Iterator[Anchor]:

@@ -51,7 +51,7 @@ _WORDS = {
 }
 _BY_WORD = {word: kind for kind, words in _WORDS.items() for word in words.split()}
 _RANK = list(_WORDS).index
-_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 # Names that tell a state, a subject or a style, and not what the element is: has-sidebar, tag-cookies, top-[--nav].
 _NO_PURPOSE = re.compile(r"(?:^|[-_])(?:has|with|without|no|is)[-_]|^(?:tag|category)-|[\[:]")
 
@@ -67,13 +67,15 @@ def kind_of(attributes: dict[str, str | None]) -> str:
     return ""
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(maxsize=30_000)
 def _named(names: str | None) -> str:
-    kinds = [kind for name in (names or "").split() if (kind := _kind_of_name(name))]
-    return min(kinds, key=_RANK) if kinds else ""
+    if not names or _BY_WORD.keys().isdisjoint(_words(names)):
+        return ""
+    words = _words(" ".join(name for name in names.split() if not _NO_PURPOSE.search(name)))
+    return min((_BY_WORD[word] for word in words if word in _BY_WORD), key=_RANK, default="")
 
 
-@lru_cache(maxsize=20_000)
-def _kind_of_name(name: str) -> str:
-    kinds = [kind for word in _WORD.findall(name) if (kind := _BY_WORD.get(word.lower()))]
-    return min(kinds, key=_RANK) if kinds and not _NO_PURPOSE.search(name) else ""
+def _words(names: str) -> list[str]:
+    if not names.islower():
+        names = _CAMEL_HUMP.sub(" ", names).lower()
+    return names.replace("-", " ").replace("_", " ").split()
