@@ -1,7 +1,12 @@
 """What flows through the item pipelines."""
 
 from dataclasses import dataclass, field
+from time import gmtime, strftime
 from typing import Any, NamedTuple
+
+from pipelines.codings import decode
+from storage.directory import Address
+from storage.frontier import Entry
 
 
 class Anchor(NamedTuple):
@@ -36,3 +41,37 @@ class Content:
     text_hash: int | None = None  # signed 64 bits, equal for exact duplicates; None without text
     sketch: bytes | None = None  # alike for near duplicates; None with too little text
     error: str | None = None  # why the body gave less than it holds
+
+
+def timestamp() -> str:
+    return strftime("%Y-%m-%dT%H:%M:%SZ", gmtime())
+
+
+@dataclass(slots=True, repr=False)
+class PageItem:
+    """One response. The spider fills the first part, and each pipeline stage adds its own."""
+
+    url: str
+    status: int
+    headers: list[tuple[str, str]]
+    payload: bytes  # the body, still in `coding`; the text stage leaves it in zstd, as it is stored
+    coding: str = ""
+    fetched_at: str = field(default_factory=timestamp)
+    entry: Entry | None = None  # its place in the frontier; None for a page from an archive or the store
+    digest: int | None = None  # of the body as it was sent
+    sitemaps: list[str] = field(default_factory=list)  # those named in its robots.txt
+
+    content: Content = field(default_factory=Content)  # from the text stage
+    leads: dict[str, list[Anchor]] = field(default_factory=dict)  # from the anchor stage: what may be followed
+    addresses: dict[str, Address] = field(default_factory=dict)  # from the link graph stage: itself and its targets
+
+    @property
+    def body(self) -> bytes:
+        return decode(self.payload, self.coding)
+
+    def header(self, name: str) -> str:
+        """The first value of a header, by its name in lower case."""
+        return next((value for key, value in self.headers if key.lower() == name), "")
+
+    def __repr__(self) -> str:
+        return f"<PageItem {self.status} {self.url}>"

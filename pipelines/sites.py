@@ -6,7 +6,8 @@ from functools import cache, lru_cache
 from importlib.resources import files
 from typing import TYPE_CHECKING
 
-from pipelines.urls import host_of
+from pipelines.urls import host_of, key_of
+from storage.directory import Address
 
 if TYPE_CHECKING:
     from tldextract import TLDExtract
@@ -35,10 +36,17 @@ class Boundaries:
         self._splits: dict[str, list[str]] = {}
         for prefix in sorted(prefixes, key=len, reverse=True):
             self._splits.setdefault(domain_of(prefix.partition("/")[0]), []).append(prefix)
+        self.address_of = lru_cache(maxsize=50_000)(self._address_of)
 
     def site_of(self, url: str) -> str:
+        return self.address_of(url).site
+
+    def _address_of(self, url: str) -> Address:
         host = host_of(url)
         domain = domain_of(host)
+        return Address(key_of(url), url, self._site(url, host, domain), domain)
+
+    def _site(self, url: str, host: str, domain: str) -> str:
         for prefix in self._splits.get(domain, ()):
             if _covers(prefix, host.removeprefix("www."), url):
                 return prefix

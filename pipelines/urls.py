@@ -14,6 +14,7 @@ _TRACKING = re.compile(
     re.IGNORECASE,
 )
 _SESSION = re.compile(r";jsessionid=[^/?]*", re.IGNORECASE)
+_FRONT_PAGE = re.compile(r"/([a-z]{2}([-_][a-z]{2})?/?)?((index|default|home)(\.\w+)?/?)?(\?.*)?", re.IGNORECASE)
 _ESCAPE = re.compile(r"%[0-9a-fA-F]{2}")
 _UNRESERVED = re.compile(r"[\w.~-]", re.ASCII)
 _BARE = re.compile(
@@ -49,6 +50,10 @@ def has_scheme(text: str) -> bool:
 
 def origin_of(url: str) -> str:
     return url[: url.index("/", 8)]
+
+
+def is_front_page(url: str) -> bool:
+    return bool(_FRONT_PAGE.fullmatch(url, url.index("/", 8)))
 
 
 def host_of(url: str) -> str:

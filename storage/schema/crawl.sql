@@ -38,29 +38,37 @@ create table url (
 );
 create index url_by_url on url (url);
 create index url_by_site on url (site_id);
+create index url_by_redirect on url (redirect_id) where redirect_id is not null;
 
 create table seed (
     url_id integer primary key references url,
+    end_id integer not null references url,  -- where its redirects have led so far
     written text not null,
-    attributes text not null default '{}',  -- JSON: the other columns of the user's row
-    outcome text,
-    detail text
+    named integer not null,  -- the user gave it, so its host may have a private address
+    attributes text not null  -- JSON: the other columns of the user's row
 );
+create index seed_by_end on seed (end_id);
 
--- Every URL that a crawl has chosen to fetch. A row leaves 'waiting' in the transaction that stores its result.
+-- Every URL chosen for fetching. A row leaves 'waiting' in the transaction that stores its result.
 create table frontier (
-    url_id integer primary key references url,
+    queue integer not null,  -- 0: the crawl; 1: pages that a search or a backlink source asked for
+    url_id integer not null references url,
     domain text not null,  -- whose servers pay for the request: the unit of politeness
-    state text not null default 'waiting',
     priority real not null,
     depth integer not null,
     parent_id integer references url,
-    kind text not null default 'page' check (kind in ('page', 'listing')),  -- a listing is a sitemap or feed
+    listing integer not null default 0,  -- a sitemap or feed, not a page
     hops integer not null default 0,
     tries integer not null default 0,
-    reason text
-);
-create index frontier_queue on frontier (domain, priority desc) where state = 'waiting';
+    state text not null default 'waiting',
+    again integer not null default 0,  -- the trouble may pass, so the next run tries once more
+    reason text,
+    primary key (queue, url_id)
+) without rowid;
+create index frontier_waiting on frontier (queue, domain, priority desc) where state = 'waiting';
+
+-- Domains that asked to be left alone until then (Unix time), which outlives the run.
+create table pause (domain text primary key, until real not null, reason text not null) without rowid;
 
 create table page (
     url_id integer primary key references url,
@@ -70,8 +78,22 @@ create table page (
     fetched_at text not null,
     depth integer not null,
     relevance real,
+    visits integer not null default 1,
+    etag text,
+    last_modified text,
+    digest integer,  -- of the body as it was sent
+    links_hash integer,
+    sketch blob,
     duplicate_of integer references url
 );
+create index page_by_original on page (duplicate_of) where duplicate_of is not null;
+
+-- Lookup keys of the pages that are no duplicates themselves.
+create table fingerprint (
+    key integer not null,
+    url_id integer not null references url,
+    primary key (key, url_id)
+) without rowid;
 
 -- The long columns come last, so that reading the short ones skips their overflow pages.
 create table page_version (
@@ -83,6 +105,7 @@ create table page_version (
     content_type text,
     error text,
     needs_javascript integer not null default 0,
+    nofollow integer not null default 0,
     text_hash integer,
     language text,
     canonical text,
@@ -116,6 +139,14 @@ create table link (
     primary key (source_id, position)
 ) without rowid;
 create index link_by_target on link (target_id);
+
+-- Targets that a page's new version links to and the one before did not.
+create table link_added (
+    run_id integer not null references run,
+    source_id integer not null references url,
+    target_id integer not null references url,
+    primary key (run_id, source_id, target_id)
+) without rowid;
 
 -- `link` rolled up, between different sites.
 create table site_link (
@@ -163,17 +194,31 @@ join site as source on source.id = site_link.source_id
 join site as target on target.id = site_link.target_id;
 
 create view seeds as
-select seed.written as seed, url.url, site.name as site, seed.outcome, seed.detail, seed.attributes
+select seed.written as seed, url.url, site.name as site,
+    case
+        when last.state = 'fine' and last.domain != first.domain then 'moved'
+        when coalesce(last.state, 'waiting') = 'waiting' then 'not fetched'
+        else last.state
+    end as outcome,
+    case
+        when last.state = 'fine' and last.domain != first.domain then 'to ' || end_url.url
+        else coalesce(last.reason, site.detail)
+    end as detail,
+    seed.attributes
 from seed
 join url on url.id = seed.url_id
-join site on site.id = url.site_id;
+join url as end_url on end_url.id = seed.end_id
+join site on site.id = url.site_id
+left join frontier as first on first.queue = 0 and first.url_id = seed.url_id
+left join frontier as last on last.queue = 0 and last.url_id = seed.end_id;
 
 create view redirects as
 select url.url, target.url as target_url from url join url as target on target.id = url.redirect_id;
 
 create view fetches as
-select url.url, site.name as site, state, reason, priority, depth, parent.url as parent_url
+select url.url, site.name as site, state as outcome, reason, priority, depth, parent.url as parent_url
 from frontier
 join url on url.id = frontier.url_id
 join site on site.id = url.site_id
-left join url as parent on parent.id = frontier.parent_id;
+left join url as parent on parent.id = frontier.parent_id
+where queue = 0;

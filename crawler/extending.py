@@ -1,0 +1,31 @@
+"""Adding a user's own item pipelines, named as FILE.py:CLASS or by an importable dotted path."""
+
+import runpy
+from collections.abc import Sequence
+from pathlib import Path
+
+from scrapy.settings import BaseSettings
+from scrapy.utils.misc import load_object
+
+from storage.errors import UserError
+
+_ORDER = 500  # after the text stage, before anchors and the link graph
+
+
+def add_user_stages(settings: BaseSettings, names: Sequence[str]) -> None:
+    for order, name in enumerate(names, _ORDER):
+        settings["ITEM_PIPELINES"][_load(name)] = order
+
+
+def _load(name: str) -> object:
+    """A file is run by its path, so it may well be called pipelines.py, like our own package."""
+    file, colon, attribute = name.rpartition(":")
+    if colon and not Path(file).is_file():
+        raise UserError(f"--pipeline: there is no file {file}")
+    try:
+        stage = runpy.run_path(file).get(attribute) if colon else load_object(name)
+    except Exception as error:
+        raise UserError(f"--pipeline {name} cannot be loaded: {error!r}; the form is FILE.py:CLASS") from None
+    if not hasattr(stage, "process_item"):
+        raise UserError(f"--pipeline {name} is not a class with a process_item method")
+    return stage

@@ -1,0 +1,45 @@
+"""The address guard: the web must not be able to send the crawler into the network that it runs in."""
+
+import socket
+from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
+
+from aiohttp import ThreadedResolver
+from aiohttp.abc import ResolveResult
+
+_NAT64 = ip_network("64:ff9b::/96")
+
+
+class PrivateAddress(Exception):
+    def __str__(self) -> str:
+        return "its address is private, and it is not one of your seeds"
+
+
+def is_public(address: str) -> bool:
+    ip = ip_address(address.strip("[]"))
+    if isinstance(ip, IPv6Address):
+        carried = ip.ipv4_mapped or ip.sixtofour or (IPv4Address(int(ip) & 0xFFFFFFFF) if ip in _NAT64 else None)
+        if carried is None and ip.is_site_local:
+            return False
+        ip = carried or ip
+    return ip.is_global and not ip.is_multicast and not ip.is_reserved
+
+
+def check_host(host: str) -> None:
+    """Refuse what needs no DNS to tell. The URL parser has already turned 0x7f.1 and the like into dotted form."""
+    name = host.rstrip(".")
+    if name == "localhost" or name.endswith(".localhost"):
+        raise PrivateAddress
+    if (name.startswith("[") or name.replace(".", "").isdigit()) and not is_public(name):
+        raise PrivateAddress
+
+
+class PublicResolver(ThreadedResolver):
+    """The connection is made to the very addresses checked here, so a second DNS answer cannot slip past."""
+
+    async def resolve(
+        self, host: str, port: int = 0, family: socket.AddressFamily = socket.AF_INET
+    ) -> list[ResolveResult]:
+        public = [answer for answer in await super().resolve(host, port, family) if is_public(answer["host"])]
+        if not public:
+            raise PrivateAddress
+        return public

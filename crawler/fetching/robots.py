@@ -1,0 +1,79 @@
+"""What an origin's robots.txt allows, by RFC 9309."""
+
+import re
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+from time import time
+
+from protego import Protego
+from scrapy.http import Response
+
+from crawler.fetching.http import FetchError
+from crawler.fetching.replies import location, text_header
+from pipelines.codings import Undecodable, decode
+from storage import limits
+from storage.frontier import DEAD, DEFERRED
+
+AGENT = "sitescape"
+_REDIRECTS = 5
+_LIFETIME = 24 * 3600
+_LONGEST_DELAY = 86_400.0
+_OTHER_AGENT = re.compile(rf"^([ \t]*user[- ]?agent[ \t]*:)(?![ \t]*(?:\*|{AGENT}(?![a-z_-]))).*", re.I | re.M)
+
+
+@dataclass
+class Rules:
+    text: str = ""
+    state: str | None = None  # set when nothing may be fetched from the origin for now
+    reason: str | None = None
+    passing: bool = False  # worth asking once more in this run
+    retry_after: str = ""
+    failures: int = 0  # of its pages, in a row
+    expires: float = field(default_factory=lambda: time() + _LIFETIME)
+
+    def allows(self, url: str) -> bool:
+        return not self.text or bool(self._parsed.can_fetch(url, AGENT))
+
+    @cached_property
+    def crawl_delay(self) -> float:
+        delay = self._parsed.crawl_delay(AGENT) if self.text else None
+        return min(delay, _LONGEST_DELAY) if delay and delay > 0 else 0.0
+
+    @property
+    def sitemaps(self) -> list[str]:
+        return list(self._parsed.sitemaps) if self.text else []
+
+    @cached_property
+    def _parsed(self) -> Protego:
+        # Protego matches a group whose name is merely part of ours; the RFC wants the whole product token.
+        text = re.sub(rf"(?i){AGENT}/\S*[ \t]*$", AGENT, "\n".join(self.text.splitlines()), flags=re.M)
+        return Protego.parse(_OTHER_AGENT.sub(r"\1 other", text))
+
+
+async def fetch_rules(origin: str, get: Callable[[str], Awaitable[Response]]) -> Rules:
+    url = f"{origin}/robots.txt"
+    try:
+        for _ in range(_REDIRECTS + 1):
+            response = await get(url)
+            if not (target := location(response)):
+                return rules_from(response)
+            url = target
+    except FetchError as error:
+        return Rules(state=DEAD, reason=str(error), passing=error.passing)
+    return Rules()
+
+
+def rules_from(response: Response) -> Rules:
+    if response.status >= 500 or response.status == 429:
+        reason = f"robots.txt answers HTTP {response.status}"
+        return Rules(state=DEFERRED, reason=reason, passing=True, retry_after=text_header(response, "Retry-After"))
+    if response.status >= 300:
+        return Rules()
+    try:
+        body = decode(response.body, text_header(response, "Content-Encoding"))
+    except Undecodable as error:
+        return Rules(state=DEFERRED, reason=f"robots.txt cannot be read: {error}")
+    if len(body) >= limits.ROBOTS_BYTES:  # half a rule would mean something else
+        body = body[: limits.ROBOTS_BYTES].rpartition(b"\n")[0]
+    return Rules(body.decode("utf-8-sig", "replace"))

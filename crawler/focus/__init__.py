@@ -1,0 +1,1 @@
+"""Relevance, and the strategies that rank waiting links."""

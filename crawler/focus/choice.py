@@ -1,0 +1,10 @@
+"""From the option `--strategy` to a strategy."""
+
+import sqlite3
+
+from crawler.focus.strategy import BreadthFirst, Strategy
+from crawler.options import CrawlOptions
+
+
+def strategy_for(db: sqlite3.Connection, options: CrawlOptions, seed_sites: set[int]) -> Strategy:
+    return BreadthFirst(db, options, seed_sites)

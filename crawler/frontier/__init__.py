@@ -1,0 +1,1 @@
+"""What to fetch next, and the bookkeeping of what came back."""

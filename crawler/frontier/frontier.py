@@ -1,0 +1,190 @@
+"""Choosing the next URL: the best one among the domains whose turn it is.
+
+The URLs stay in SQLite. Memory holds one heap entry for each domain and a few URLs of the active ones, so a pop
+costs the same however many wait. Giving a URL out writes nothing: after a crash it is simply still waiting.
+"""
+
+import math
+from collections import OrderedDict
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from heapq import heapify, heappop, heappush
+from itertools import count, islice
+
+from crawler.fetching.manners import Manners
+from crawler.frontier.budget import Budget
+from crawler.frontier.results import Receipt
+from crawler.options import CrawlOptions
+from storage.frontier import Entry
+
+_READ_AHEAD = 4, 64  # URLs of a domain, at first and at most
+_REMEMBERED = 5000  # domains; the manners of idle ones beyond that are forgotten
+_EVIDENCE_SECONDS = 1.0
+
+
+@dataclass(slots=True)
+class _Line:
+    """One domain's place in the frontier."""
+
+    manners: Manners
+    entries: list[Entry] = field(default_factory=list)  # read ahead, the best last
+    whole: bool = False  # nothing else waits in the store
+    ahead: int = _READ_AHEAD[0]
+    leased: set[int] = field(default_factory=set)
+    timed: bool = False
+
+
+class Frontier:
+    def __init__(self, best: Callable[[str, int], list[Entry]], budget: Budget, options: CrawlOptions) -> None:
+        """`best(domain, n)` reads the first n waiting URLs of a domain."""
+        self._read, self.budget, self._options = best, budget, options
+        self.window = math.inf  # how many fresh fetches may be under way before their evidence is in
+        self.leases: dict[int, float] = {}  # URLs given out and not yet in the store, and since when
+        self._lines: OrderedDict[str, _Line] = OrderedDict()
+        self._offers: dict[str, float] = {}  # for each domain, at least its best priority
+        self._heap: list[tuple[float, int, str]] = []
+        self._timers: list[tuple[float, str]] = []
+        self._held: set[str] = set()  # until a site's pages under way are settled
+        self._fetching: set[int] = set()
+        self._closed_sites: set[int] = set()
+        self._given_up: dict[str, str] = {}
+        self._brisk: tuple[float, str] | None = None  # the last page from a domain that is not slow
+        self._order = count()
+        self._now = 0.0
+
+    def offer(self, domain: str, priority: float = math.inf) -> None:
+        """A domain may have a URL of this priority."""
+        if priority > self._offers.get(domain, -1):
+            self._offers[domain] = priority
+            heappush(self._heap, (-priority, next(self._order), domain))
+            if len(self._heap) > 2 * len(self._offers) + 1000:
+                self._heap = [offer for offer in self._heap if self._offers.get(offer[2]) == -offer[0]]
+                heapify(self._heap)
+
+    def manners(self, domain: str) -> Manners:
+        return self._line(domain).manners
+
+    def pop(self, now: float) -> Entry | None:
+        self._now = now
+        while self._timers and self._timers[0][0] <= now:
+            domain = heappop(self._timers)[1]
+            self._lines[domain].timed = False
+            self.offer(domain)
+        if not self.budget.has_room or self._window_opens() > now:
+            return None
+        while self._heap:
+            rank, _, domain = heappop(self._heap)
+            if self._offers.get(domain) == -rank:
+                del self._offers[domain]
+                if entry := self._turn(domain, -rank, now):
+                    return entry
+        return None
+
+    def release(self, entry: Entry) -> None:
+        """A request has left its server, answered or not."""
+        if entry.id in self._fetching:
+            self._fetching.remove(entry.id)
+            self._lines[entry.domain].manners.active -= 1
+            self._offer_next(entry.domain)
+
+    def settle(self, entries: Iterable[Entry], receipt: Receipt, now: float) -> None:
+        """The store has committed the results for these URLs."""
+        for entry in entries:
+            self.release(entry)
+            del self.leases[entry.id]
+            self.budget.reserve(entry, -1)
+            line = self._lines[entry.domain]
+            line.leased.remove(entry.id)
+            if line.manners.answered_at and not line.manners.slow and line.manners.paused_until < now:
+                self._brisk = now, entry.domain
+        self._closed_sites |= receipt.closed_sites
+        for domain, priority in receipt.changed.items():
+            if changed := self._lines.get(domain):
+                priority = max(priority, changed.entries[-1].priority if changed.entries else 0)
+                changed.entries, changed.whole = [], False
+            self.offer(domain, priority)
+        while self._held:
+            self.offer(self._held.pop())
+
+    def next_turn(self, now: float) -> float:
+        """When a `pop` that found nothing may find something, without any result coming in."""
+        opens = self._window_opens()
+        return min(self._timers[0][0] if self._timers else math.inf, opens if opens > now else math.inf)
+
+    def finished(self, now: float) -> bool:
+        if self.leases:
+            return False
+        if self.budget.exhausted:
+            return True
+        return not self._offers and self.next_turn(now) - now > self._options.patience + self._options.delay
+
+    def deferred(self, now: float) -> dict[str, str]:
+        """The domains that the run does not wait for, and why."""
+        late = (domain for at, domain in self._timers if at - now > self._options.patience + self._options.delay)
+        return self._given_up | {domain: self._lines[domain].manners.why_waiting(now) for domain in late}
+
+    def _turn(self, domain: str, offered: float, now: float) -> Entry | None:
+        line = self._line(domain)
+        manners = line.manners
+        if line.timed or manners.busy or domain in self._given_up or not (entry := self._peek(domain, line)):
+            return None
+        if manners.slow and self._holds_up_the_end(domain, now):
+            self._given_up[domain] = manners.why_waiting(now)
+        elif (ready_at := manners.ready_at) > now:
+            line.timed = True
+            heappush(self._timers, (ready_at, domain))
+        elif entry.priority < offered and self._heap and entry.priority <= -self._heap[0][0]:
+            self.offer(domain, entry.priority)
+        elif not self.budget.site_has_room(entry.site_id):
+            self._held.add(domain)
+        else:
+            line.leased.add(line.entries.pop().id)
+            manners.active, manners.claimed_at = manners.active + 1, now
+            self.leases[entry.id] = now
+            self._fetching.add(entry.id)
+            self.budget.reserve(entry)
+            self._offer_next(domain)
+            return entry
+        return None
+
+    def _offer_next(self, domain: str) -> None:
+        line = self._lines[domain]
+        if not line.timed and not line.manners.busy and (line.entries or not line.whole):
+            self.offer(domain, line.entries[-1].priority if line.entries else math.inf)
+
+    def _peek(self, domain: str, line: _Line) -> Entry | None:
+        while line.entries and line.entries[-1].site_id in self._closed_sites:
+            line.entries.pop()
+        if not line.entries and not line.whole:
+            wanted = line.ahead + len(line.leased)
+            found = self._read(domain, wanted)
+            line.entries = [entry for entry in reversed(found) if entry.id not in line.leased]
+            line.whole, line.ahead = len(found) < wanted, min(2 * line.ahead, _READ_AHEAD[1])
+        return line.entries[-1] if line.entries else None
+
+    def _holds_up_the_end(self, domain: str, now: float) -> bool:
+        """Quick sites took part in this run, and have all been done for a while."""
+        return bool(self._brisk and self._brisk[1] != domain and now - self._brisk[0] > self._options.patience)
+
+    def _window_opens(self) -> float:
+        """A slow page gives up its place in the window after a moment, so that it holds up nobody."""
+        if len(self.leases) < self.window:
+            return 0
+        return next(islice(reversed(self.leases.values()), int(self.window) - 1, None)) + _EVIDENCE_SECONDS
+
+    def _line(self, domain: str) -> _Line:
+        if line := self._lines.get(domain):
+            self._lines.move_to_end(domain)
+            return line
+        if len(self._lines) >= _REMEMBERED:
+            self._forget_idle()
+        line = self._lines[domain] = _Line(Manners(self._options.delay, self._options.site_concurrency))
+        return line
+
+    def _forget_idle(self) -> None:
+        for domain in list(islice(self._lines, 2)):
+            line = self._lines[domain]
+            if line.leased or line.timed or line.manners.ready_at > self._now:
+                self._lines.move_to_end(domain)
+            else:
+                del self._lines[domain]

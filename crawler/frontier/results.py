@@ -1,0 +1,32 @@
+"""What comes back for a URL that the frontier gave out, and what the store answers once it has it."""
+
+from dataclasses import dataclass, field
+
+from pipelines.items import PageItem
+from storage.frontier import Entry
+
+
+@dataclass(frozen=True, slots=True)
+class Notice:
+    """Any result but a page to store. The state `FINE` says that the stored page still stands."""
+
+    entry: Entry
+    state: str
+    reason: str | None = None
+    tried: bool = False  # it waits again, with one try fewer left
+    again: bool = False  # the next run should try once more
+    location: str | None = None  # of a redirect
+    permanent: bool = False
+
+
+Result = PageItem | Notice
+
+
+@dataclass
+class Receipt:
+    changed: dict[str, float] = field(default_factory=dict)  # domains whose queues changed: the best new priority
+    closed_sites: set[int] = field(default_factory=set)
+
+    def note(self, domain: str, priority: float) -> None:
+        if priority > self.changed.get(domain, -1):
+            self.changed[domain] = priority

@@ -1,0 +1,60 @@
+"""Scrapy's scheduler, drawing on the spider's session."""
+
+import asyncio
+from collections import deque
+from typing import Any, Self
+
+from scrapy import Request, Spider
+from scrapy.core.scheduler import BaseScheduler
+from scrapy.crawler import Crawler
+from scrapy.exceptions import CloseSpider
+from scrapy.utils.defer import deferred_from_coro
+
+from crawler.spiders.base import SessionSpider
+
+
+class FrontierScheduler(BaseScheduler):
+    """Pages come from the frontier. Other requests, such as those to a search service, go first and unfiltered."""
+
+    supports_skip_dupefilter_once = True
+    spider: SessionSpider
+
+    def __init__(self, crawler: Crawler) -> None:
+        self.crawler = crawler
+        self._others: deque[Request] = deque()
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(crawler)
+
+    def open(self, spider: Spider) -> None:
+        assert isinstance(spider, SessionSpider)
+        self.spider = spider
+        if error := spider.open(self._wake, self._abort):
+            raise CloseSpider(str(error), error=True)
+
+    def close(self, reason: str) -> Any:
+        return deferred_from_coro(self.spider.finish(reason))
+
+    def enqueue_request(self, request: Request) -> bool:
+        self._others.append(request)
+        return True
+
+    def next_request(self) -> Request | None:
+        if self._others:
+            return self._others.popleft()
+        entry = self.spider.session.pop()
+        return self.spider.request_for(entry) if entry else None
+
+    def has_pending_requests(self) -> bool:
+        return bool(self._others) or not self.spider.session.finished()
+
+    def _wake(self) -> None:
+        # Left alone, the engine would look again only every five seconds; it has no public way to be woken.
+        if (slot := self.crawler.engine._slot) and not slot.closing:
+            slot.nextcall.schedule()
+
+    def _abort(self) -> None:
+        self._closing = asyncio.ensure_future(
+            self.crawler.engine.close_spider_async(reason="failed", mode="fast", error=True)
+        )

@@ -1,0 +1,64 @@
+"""The options of a crawl, declared once for the command, `scrapy crawl -a` and the Python API."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from typing import Any, Self
+
+import click
+
+from storage.errors import UserError
+
+STRATEGIES = ("learned", "best-first", "breadth-first")
+
+
+def _option(default: Any, type_: click.ParamType[Any], metavar: str | None, help_: str) -> Any:
+    return field(default=default, metadata={"type": type_, "metavar": metavar, "help": help_})
+
+
+def _choice(*names: str) -> click.ParamType[Any]:
+    return click.Choice(names, case_sensitive=False)
+
+
+_TEXT, _COUNT, _SECONDS = click.STRING, click.IntRange(1), click.FloatRange(0, 86_400)
+
+
+@dataclass(frozen=True)
+class CrawlOptions:
+    topic: str | None = _option(None, _TEXT, "TEXT", "Words for what is wanted.  [default: learned from the seeds]")
+    not_topic: str | None = _option(None, _TEXT, "TEXT", "Words for what is not wanted.")
+    like: tuple[str, ...] = _option((), _TEXT, "URL", "A page that is on topic. Repeatable.")
+    unlike: tuple[str, ...] = _option((), _TEXT, "URL", "A page that is off topic. Repeatable.")
+    strategy: str = _option("learned", _choice(*STRATEGIES), None, "The order of fetching.")
+    scope: str = _option("web", _choice("web", "seeds"), None, "Follow links anywhere, or within the seeds' sites.")
+    max_pages: int = _option(2000, _COUNT, "N", "Pages in all, counted across resumes.")
+    max_site_pages: int = _option(50, _COUNT, "N", "Pages of one site.")
+    depth: int | None = _option(None, click.IntRange(0), "N", "Links to follow from a seed.  [default: no limit]")
+    delay: float = _option(1.0, _SECONDS, "SECONDS", "Between two requests to one site.")
+    concurrency: int = _option(64, click.IntRange(1, 2000), "N", "Requests under way at once.")
+    site_concurrency: int = _option(2, _COUNT, "N", "Requests under way at once to one site.")
+    patience: float = _option(30.0, _SECONDS, "SECONDS", "How long slow sites may hold up the end of the run.")
+    refresh: bool = _option(False, click.BOOL, None, "Fetch known pages anew.")
+    keep_versions: int | None = _option(None, _COUNT, "N", "Versions of a page that a refresh keeps.  [default: all]")
+    field: tuple[str, ...] = _option((), _TEXT, "NAME=css:SELECTOR", "A column of the view `fields`. Repeatable.")
+    pipeline: tuple[str, ...] = _option((), _TEXT, "FILE.py:CLASS", "A Scrapy item pipeline of your own. Repeatable.")
+    cluster: str | None = _option(None, _TEXT, "ADDRESS", "Fetch on the Dask cluster with this scheduler.")
+
+    @classmethod
+    def parse(cls, given: Mapping[str, Any]) -> Self:
+        """From values or their text. In text, the values of a repeatable option stand one a line."""
+        declared, values = {option.name: option for option in fields(cls)}, dict[str, Any]()
+        for spelling, value in given.items():
+            option = declared.get(spelling.replace("-", "_"))
+            if option is None:
+                raise UserError(f"there is no option {spelling!r}; the options are {', '.join(declared)}")
+            if value is None:
+                continue
+            convert = option.metadata["type"]
+            try:
+                if option.default == ():
+                    values[option.name] = tuple(map(convert, value.splitlines() if isinstance(value, str) else value))
+                else:
+                    values[option.name] = convert(value)
+            except click.BadParameter as error:
+                raise UserError(f"{spelling}: {error.message}") from None
+        return cls(**values)

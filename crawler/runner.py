@@ -1,0 +1,82 @@
+"""Running a spider to its end from ordinary code, any number of times, in a script or a notebook."""
+
+import asyncio
+import gc
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+import uvloop
+from scrapy.crawler import AsyncCrawlerRunner, Crawler
+from scrapy.settings import Settings
+
+from crawler.spiders.base import SessionSpider
+
+S = TypeVar("S", bound=SessionSpider)
+
+_WATCH_SECONDS = 0.25
+
+
+def run_spider(spider: type[S], watch: Callable[[S], None] | None = None, /, **arguments: Any) -> S:
+    """Returns the finished spider, or raises what stopped it. `watch` is called now and then while it runs.
+
+    The crawl has a thread and an event loop of its own, so the caller's may be running.
+    """
+    stop, outcome = threading.Event(), Future[Any]()
+
+    def work() -> None:
+        try:
+            outcome.set_result(uvloop.run(_crawl(spider, arguments, stop, watch)))
+        except BaseException as error:
+            outcome.set_exception(error)
+
+    with _tuned_interpreter():
+        threading.Thread(target=work, name="crawl", daemon=True).start()
+        try:
+            finished: S = outcome.result()
+        except KeyboardInterrupt:
+            stop.set()
+            outcome.exception()
+            raise
+    if finished.error:
+        raise finished.error
+    return finished
+
+
+def project_settings() -> Settings:
+    """By name, never from the scrapy.cfg of whatever folder we are in."""
+    settings = Settings()
+    settings.setmodule("crawler.settings", "project")
+    settings.set("SPIDER_MODULES", [], "project")  # the caller names the class, so none needs finding
+    return settings
+
+
+async def _crawl(
+    spider: type[S], arguments: dict[str, Any], stop: threading.Event, watch: Callable[[S], None] | None
+) -> Any:
+    runner = AsyncCrawlerRunner(project_settings())
+    crawler: Crawler = runner.create_crawler(spider)
+    crawling = runner.crawl(crawler, **arguments)
+    while not (await asyncio.wait([crawling], timeout=_WATCH_SECONDS))[0]:
+        if stop.is_set():
+            await crawler.stop_async(mode="fast")
+        elif watch and isinstance(crawler.spider, spider) and hasattr(crawler.spider, "session"):
+            watch(crawler.spider)
+    crawling.result()
+    return crawler.spider
+
+
+@contextmanager
+def _tuned_interpreter() -> Iterator[None]:
+    """Fewer collections, since batches are many live tuples; and quick turns, since the ledger shares the GIL."""
+    threshold, interval = gc.get_threshold(), sys.getswitchinterval()
+    gc.set_threshold(100_000, 20, 20)
+    sys.setswitchinterval(0.0005)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*threshold)
+        sys.setswitchinterval(interval)

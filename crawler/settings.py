@@ -1,0 +1,37 @@
+"""Scrapy's settings. What a user may want to change is a crawl option instead: see `crawler.options`."""
+
+BOT_NAME = "sitescape"
+SPIDER_MODULES = ["crawler.spiders"]
+
+TWISTED_REACTOR_ENABLED = False
+ASYNCIO_EVENT_LOOP = "uvloop.Loop"
+
+SCHEDULER = "crawler.frontier.scheduler.FrontierScheduler"
+
+# Each base list is replaced whole, so that nothing stock (file: URLs, consoles, cookies) is on by oversight.
+DOWNLOAD_HANDLERS_BASE: dict[str, str] = {}
+DOWNLOAD_HANDLERS = dict.fromkeys(("http", "https"), "crawler.fetching.http.HttpHandler") | {"ftp": None, "ftps": None}
+DOWNLOADER_MIDDLEWARES_BASE = {"crawler.fetching.politeness.PolitenessMiddleware": 100}
+SPIDER_MIDDLEWARES_BASE: dict[str, int] = {}
+EXTENSIONS_BASE = {"scrapy.extensions.corestats.CoreStats": 0}
+TELNETCONSOLE_ENABLED = False
+REMOTE_CONTROL_ENABLED = False
+
+# A user's stages go between the text and the anchors.
+ITEM_PIPELINES_BASE = {
+    "pipelines.text.TextPipeline": 0,
+    "pipelines.anchors.AnchorPipeline": 1001,
+    "pipelines.link_graph.LinkGraphPipeline": 1002,
+    "pipelines.store.StorePipeline": 1003,
+}
+
+# The frontier paces each site, so the downloader holds nothing back.
+CONCURRENT_REQUESTS_PER_DOMAIN = 10_000
+RESPONSE_MAX_ACTIVE_SIZE = 48_000_000
+RESPONSE_ROUGH_SIZE = 0
+
+LOG_LEVEL = "INFO"
+LOG_FORMATTER = "crawler.log.QuietFormatter"
+LOG_VERSIONS: list[str] = []
+DEFAULT_DROPITEM_LOG_LEVEL = "DEBUG"
+WARN_ON_GENERATOR_RETURN_VALUE = False

@@ -1,0 +1,134 @@
+"""What all spiders share: options, a session on the store, and turning responses into items."""
+
+import sqlite3
+from collections.abc import AsyncIterator, Callable
+from typing import Any, Self
+
+from scrapy import Request, Spider, signals
+from scrapy.crawler import Crawler
+from scrapy.http import Response
+from twisted.python.failure import Failure
+from xxhash import xxh3_64_intdigest
+
+from crawler.extending import add_user_stages
+from crawler.fetching.http import OVER_LIMIT
+from crawler.fetching.politeness import Withheld
+from crawler.fetching.replies import header_pairs, location, text_header
+from crawler.frontier.results import Notice
+from crawler.options import CrawlOptions
+from crawler.session import Session
+from pipelines.items import PageItem
+from pipelines.urls import host_of
+from storage import limits
+from storage.errors import SitescapeError
+from storage.frontier import DEAD, DROPPED, FINE, REDIRECTED, Entry
+from storage.store import DEFAULT_PATH, StorePath
+
+
+class SessionSpider(Spider):
+    """Takes `db` and the crawl options as arguments. A subclass makes the session."""
+
+    session: Session
+    options: CrawlOptions
+
+    def __init__(self, db: StorePath = DEFAULT_PATH, _job: str | None = None, **options: Any) -> None:
+        """Scrapyd passes `_job`."""
+        super().__init__()
+        self.db, self._given = db, options
+        self.error: Exception | None = None
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler, *arguments: Any, **options: Any) -> Self:
+        spider = super().from_crawler(crawler, *arguments, **options)
+        try:
+            spider.options = CrawlOptions.parse(spider._given)
+            add_user_stages(crawler.settings, spider.options.pipeline)
+            crawler.settings.set("CONCURRENT_REQUESTS", spider.options.concurrency, "spider")
+        except SitescapeError as error:
+            spider.error = error
+        if crawler.settings.getdict("FEEDS"):
+            crawler.settings["EXTENSIONS"]["scrapy.extensions.feedexport.FeedExporter"] = 0
+        crawler.signals.connect(spider._dropped, signals.item_dropped)
+        crawler.signals.connect(spider._broke, signals.item_error)
+        return spider
+
+    def new_session(self) -> Session:
+        raise NotImplementedError
+
+    def open(self, wake: Callable[[], None], abort: Callable[[], None]) -> Exception | None:
+        """Called by the scheduler. Returns what keeps the spider from starting."""
+        try:
+            if not self.error:
+                self.session = self.new_session()
+                self.session.wake, self.session.abort = wake, abort
+        except (SitescapeError, OSError, sqlite3.DatabaseError) as error:
+            self.error = error
+        return self.error
+
+    async def finish(self, reason: str) -> None:
+        """Called by the scheduler, when the last item has left the pipelines."""
+        if hasattr(self, "session"):
+            self.session.error = self.session.error or self.error
+            await self.session.close(interrupted=reason != "finished")
+            self.error = self.session.error
+            self.logger.info("Stopped: %s", self.session.run.stop_reason)
+
+    async def start(self) -> AsyncIterator[Any]:
+        """Pages come from the frontier, by way of the scheduler."""
+        return
+        yield
+
+    def request_for(self, entry: Entry) -> Request:
+        meta = {
+            "entry": entry,
+            "manners": self.session.frontier.manners(entry.domain),
+            "trusted": self.session.trusts(host_of(entry.url)),
+            "limit": limits.SITEMAP_BYTES if entry.listing else limits.BODY_BYTES,
+            "verbatim_url": True,
+            "download_slot": "pages",
+        }
+        validators = {"If-None-Match": entry.etag, "If-Modified-Since": entry.last_modified}
+        headers = {name: value for name, value in validators.items() if value}
+        return Request(entry.url, self.parse_page, headers=headers, meta=meta, errback=self.page_failed)
+
+    def parse_page(self, response: Response) -> PageItem | None:
+        meta = response.meta
+        entry: Entry = meta["entry"]
+        digest = xxh3_64_intdigest(response.body) >> 1
+        if notice := meta.get("notice") or _without_page(entry, response, digest):
+            self.session.note(notice)
+            return None
+        coding = text_header(response, "Content-Encoding")
+        item = PageItem(entry.url, response.status, header_pairs(response), response.body, coding, entry=entry)
+        item.digest = digest
+        if OVER_LIMIT in response.flags:
+            item.payload, item.content.error = b"", f"the body is over {meta['limit'] // limits.MB} MB"
+        if entry.depth == 0:
+            item.sitemaps = meta["rules"].sitemaps
+        return item
+
+    def page_failed(self, failure: Failure) -> None:
+        entry, error = failure.request.meta["entry"], failure.value  # type: ignore[attr-defined]
+        unforeseen = Notice(entry, DEAD, f"fetching failed: {type(error).__name__}", again=True)
+        self.session.note(error.notice if isinstance(error, Withheld) else unforeseen)
+
+    def _dropped(self, item: PageItem, exception: Exception) -> None:
+        if item.entry:
+            self.session.note(Notice(item.entry, DROPPED, f"a pipeline dropped it: {exception}"))
+
+    def _broke(self, item: PageItem, failure: Failure) -> None:
+        if item.entry:
+            self.session.note(Notice(item.entry, DROPPED, f"a pipeline failed: {failure.value!r}", again=True))
+
+
+def _without_page(entry: Entry, response: Response, digest: int) -> Notice | None:
+    status = response.status
+    if entry.digest is not None and (status == 304 or (status == 200 and digest == entry.digest)):
+        return Notice(entry, FINE)
+    if target := location(response):
+        return Notice(entry, REDIRECTED, location=target, permanent=status in (301, 308))
+    if 300 <= status < 400:
+        return Notice(entry, DEAD, f"HTTP {status} leads to no web address")
+    if entry.listing and status != 200:
+        return Notice(entry, DEAD, f"HTTP {status}")
+    return None

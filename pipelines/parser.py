@@ -1,0 +1,60 @@
+"""A parser process: reads pickled jobs from standard input and answers each, in order, on standard output."""
+
+import gc
+import os
+import pickle
+import signal
+import sys
+from typing import NamedTuple
+
+import zstandard
+
+from pipelines.codings import Undecodable, decode
+from pipelines.extraction import extract
+from pipelines.extraction.fields import Field
+from pipelines.items import Content
+
+LENGTH_BYTES = 4  # each answer is preceded by its length
+
+compress = zstandard.ZstdCompressor(level=1).compress
+
+
+class Job(NamedTuple):
+    url: str
+    payload: bytes
+    coding: str
+    content_type: str
+    language: str | None
+    fields: tuple[Field, ...]
+    limit: int
+
+
+def parse(job: Job) -> tuple[Content, bytes]:
+    """The content, and the body compressed for the store."""
+    try:
+        body = decode(job.payload, job.coding, job.limit)
+    except Undecodable as error:
+        return Content(error=str(error)), compress(b"")
+    try:
+        content = extract(job.url, body, job.content_type, job.fields, job.language)
+    except Exception as error:  # whatever a page does to a parser must cost that page alone
+        content = Content(error=f"the parser failed: {error!r}"[:300])
+    return content, compress(body)
+
+
+def serve() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the crawl decides when to stop, and closes our input
+    signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+    os.nice(2)  # the crawl's own process is the one that cannot be multiplied
+    gc.freeze()
+    gc.set_threshold(50_000)
+    answers = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # so that a library's stray print cannot garble the answers
+    while True:
+        try:
+            job = Job._make(pickle.load(sys.stdin.buffer))
+        except (EOFError, pickle.UnpicklingError):
+            return
+        answer = pickle.dumps(parse(job), pickle.HIGHEST_PROTOCOL)
+        answers.write(len(answer).to_bytes(LENGTH_BYTES) + answer)
+        answers.flush()

@@ -1,0 +1,34 @@
+"""What the item pipelines need of the crawl that they serve."""
+
+from typing import TYPE_CHECKING, Protocol, Self
+
+from pipelines.extraction.fields import Field
+from pipelines.items import PageItem
+from pipelines.sites import Boundaries
+
+if TYPE_CHECKING:
+    from scrapy.crawler import Crawler
+
+
+class Destination(Protocol):
+    fields: tuple[Field, ...]
+    boundaries: Boundaries
+
+    async def keep(self, item: PageItem) -> None:
+        """Take a finished item. Waits while too much is still unwritten."""
+
+
+class Stage:
+    """An item pipeline for spiders that have a `session`."""
+
+    def __init__(self, crawler: "Crawler") -> None:
+        self.crawler = crawler
+
+    @classmethod
+    def from_crawler(cls, crawler: "Crawler") -> Self:
+        return cls(crawler)
+
+    @property
+    def destination(self) -> Destination:
+        session: Destination = self.crawler.spider.session  # type: ignore[union-attr]
+        return session

@@ -1,0 +1,33 @@
+"""The first stage: one parse of the body, in another process, gives the text, the metadata and the anchors."""
+
+from pipelines.items import PageItem
+from pipelines.parser import Job
+from pipelines.parser_pool import ParserPool
+from pipelines.stage import Stage
+from storage import limits
+
+# Cookies are keys. The others describe the body as it was sent, not as it is stored.
+_UNKEPT_HEADERS = frozenset({"set-cookie", "content-encoding", "content-length", "transfer-encoding"})
+
+
+class TextPipeline(Stage):
+    _pool: ParserPool | None = None
+
+    def open_spider(self) -> None:
+        self._pool = ParserPool()
+
+    def close_spider(self) -> None:
+        if self._pool:
+            self._pool.close()
+
+    async def process_item(self, item: PageItem) -> PageItem:
+        assert self._pool
+        limit = limits.SITEMAP_BYTES if item.entry and item.entry.listing else limits.DECOMPRESSED_BYTES
+        content_type, language = item.header("content-type"), item.header("content-language") or None
+        job = Job(item.url, item.payload, item.coding, content_type, language, self.destination.fields, limit)
+        refusal = item.content.error
+        item.content, item.payload = await self._pool.parse(job)
+        item.content.error = refusal or item.content.error
+        item.coding = "zstd"
+        item.headers = [header for header in item.headers if header[0].lower() not in _UNKEPT_HEADERS]
+        return item

@@ -1,0 +1,41 @@
+"""Many rows in few statements.
+
+The sqlite3 module gives up the GIL for every row that it writes or reads, and beside a busy event loop each
+wait to get it back costs milliseconds. So rows go in as one VALUES list and come out as one JSON array.
+"""
+
+import json
+import sqlite3
+from collections.abc import Iterable, Sequence
+from itertools import chain
+from typing import Any
+
+_CHUNKS = (1024, 256, 64, 16, 4, 1)  # few sizes, so that prepared statements are reused
+
+
+def write(db: sqlite3.Connection, statement: str, rows: Sequence[Sequence[object]]) -> None:
+    """Run `statement` with its `{values}` standing for the rows."""
+    if not rows:
+        return
+    row, start = f"({','.join('?' * len(rows[0]))})", 0
+    for size in _CHUNKS:
+        while len(rows) - start >= size:
+            values = f"values {','.join([row] * size)}"
+            db.execute(statement.format(values=values), list(chain.from_iterable(rows[start : start + size])))
+            start += size
+
+
+def read(db: sqlite3.Connection, columns: str, source: str, *parameters: object) -> list[Any]:
+    """The rows of `select columns from source`."""
+    query = f"select json_group_array(json_array({columns})) from {source}"
+    rows: list[Any] = json.loads(db.execute(query, parameters).fetchone()[0])
+    return rows
+
+
+def array(values: Iterable[object]) -> str:
+    """A parameter for `json_each`."""
+    return json.dumps(list(values))
+
+
+def next_value(db: sqlite3.Connection, table: str, column: str = "id") -> int:
+    return int(db.execute(f"select coalesce(max({column}), 0) + 1 from {table}").fetchone()[0])

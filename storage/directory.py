@@ -1,0 +1,129 @@
+"""From URLs and site names to their ids, made on first sight and cached."""
+
+import sqlite3
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from storage import bulk
+
+_CACHED = 100_000
+
+
+class Address(NamedTuple):
+    key: str
+    url: str
+    site: str
+    domain: str
+
+
+@dataclass(slots=True, eq=False)
+class Node:
+    """A URL in the store, and how it stands in the frontier. The frontier's functions keep the latter current."""
+
+    id: int
+    site_id: int
+    state: str | None = None  # None: never queued
+    depth: int = 0
+    priority: float = 0
+
+
+class Directory:
+    def __init__(self, db: sqlite3.Connection, queue: int) -> None:
+        self.db, self.queue = db, queue
+        self._nodes: dict[str, Node] = {}
+        self._site_ids: dict[str, int] = {}
+        # While the cache holds the whole store, a miss needs no query.
+        self._whole = bulk.next_value(db, "site") == 1
+
+    def nodes(self, addresses: Iterable[Address]) -> dict[str, Node]:
+        """A mapping by key that holds at least these addresses."""
+        nodes = self._nodes
+        missing: dict[str, Address] = {}
+        for address in addresses:
+            if address[0] not in nodes:
+                missing.setdefault(address[0], address)
+        if missing and not self._whole:
+            self._load(missing)
+        self._add([address for key, address in missing.items() if key not in nodes])
+        return nodes
+
+    def node(self, address: Address) -> Node:
+        return self.nodes([address])[address.key]
+
+    def trim(self) -> None:
+        """Call between batches: nodes handed out before this are no longer kept current."""
+        if len(self._nodes) > _CACHED:
+            self.forget()
+
+    def forget(self) -> None:
+        """Call after changing many URLs behind the cache's back."""
+        self._nodes, self._site_ids, self._whole = {}, {}, False
+
+    def rehome(self, alias_id: int, site_id: int) -> None:
+        """One site has been merged into another."""
+        for node in self._nodes.values():
+            if node.site_id == alias_id:
+                node.site_id = site_id
+        self._site_ids.update({name: site_id for name, id in self._site_ids.items() if id == alias_id})
+
+    def site_ids(self, names: Collection[str]) -> dict[str, int]:
+        """A mapping that holds at least these names. An alias gives the id of the site that it stands for."""
+        missing = [name for name in names if name not in self._site_ids]
+        if missing and not self._whole:
+            source = "json_each(?) join site on site.name = value"
+            for name, id in bulk.read(self.db, "name, coalesce(alias_of, site.id)", source, bulk.array(missing)):
+                self._site_ids[name] = id
+            missing = [name for name in missing if name not in self._site_ids]
+        if missing:
+            rows = list(enumerate(missing, bulk.next_value(self.db, "site")))
+            bulk.write(self.db, "insert or fail into site (id, name) {values}", rows)
+            self._site_ids.update((name, id) for id, name in rows)
+        return self._site_ids
+
+    def _load(self, keys: Iterable[str]) -> None:
+        columns = "url.key, url.id, site_id, state, coalesce(depth, 0), coalesce(priority, 0)"
+        source = "json_each(?) join url on url.key = value left join frontier on queue = ? and url_id = url.id"
+        for key, *node in bulk.read(self.db, columns, source, bulk.array(keys), self.queue):
+            self._nodes[key] = Node(*node)
+
+    def _add(self, addresses: list[Address]) -> None:
+        if not addresses:
+            return
+        site_ids = self.site_ids(dict.fromkeys(address.site for address in addresses))
+        first = bulk.next_value(self.db, "url")
+        rows = [(id, key, url, site_ids[site]) for id, (key, url, site, _) in enumerate(addresses, first)]
+        bulk.write(self.db, "insert or fail into url (id, key, url, site_id) {values}", rows)
+        self._nodes.update((key, Node(id, site_id)) for id, key, _, site_id in rows)
+
+
+def respell(db: sqlite3.Connection, spellings: list[tuple[int, str]]) -> None:
+    """Give URLs, by id, another spelling of the same key."""
+    bulk.write(db, "update url set url = column2 from ({values}) where id = column1 and url != column2", spellings)
+
+
+def set_redirect(db: sqlite3.Connection, url_id: int, target_id: int) -> None:
+    """Record a redirect. One that would close a circle first breaks it, so that every chain has an end."""
+    if url_id in chain_from(db, target_id):
+        db.execute("update url set redirect_id = null where id = ?", (target_id,))
+    db.execute("update url set redirect_id = ? where id = ?", (target_id, url_id))
+
+
+def chain_from(db: sqlite3.Connection, url_id: int) -> list[int]:
+    """The URL and those that it redirects through, in order."""
+    chain = [url_id]
+    while target := db.execute("select redirect_id from url where id = ?", chain[-1:]).fetchone()[0]:
+        chain.append(target)
+    return chain
+
+
+def chain_to(db: sqlite3.Connection, url_id: int) -> list[int]:
+    """The URL and all those whose redirects pass through it."""
+    query = """
+        with recursive chain (id) as (select ? union select url.id from chain join url on redirect_id = chain.id)
+        select id from chain"""
+    return [id for (id,) in db.execute(query, (url_id,))]
+
+
+def spelling(db: sqlite3.Connection, url_id: int) -> str:
+    return str(db.execute("select url from url where id = ?", (url_id,)).fetchone()[0])

@@ -1,0 +1,159 @@
+"""Pages, their versions and raw bodies, and the full-text index of the latest versions."""
+
+import sqlite3
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from storage import bulk
+
+
+class Version(NamedTuple):
+    """A row of `page_version`."""
+
+    id: int
+    url_id: int
+    run_id: int
+    fetched_at: str
+    status: int
+    content_type: str | None
+    error: str | None
+    needs_javascript: bool
+    nofollow: bool
+    text_hash: int | None
+    language: str | None
+    canonical: str | None
+    title: str
+    description: str
+    organization: str | None
+    fields: str | None
+    headings: str
+    alt_text: str
+    main_text: str | None
+    text: str
+
+
+class Page(NamedTuple):
+    """What a fetch sets in `page`."""
+
+    url_id: int
+    version_id: int
+    run_id: int
+    fetch_order: int
+    fetched_at: str
+    depth: int
+    etag: str | None
+    last_modified: str | None
+    digest: int | None
+    links_hash: int | None
+    sketch: bytes | None
+
+
+class Known(NamedTuple):
+    """A page's latest version, and how the page stands."""
+
+    version: Version
+    fetched_at: str
+    links_hash: int | None
+
+
+class Body(NamedTuple):
+    url: str
+    status: int
+    fetched_at: str
+    headers: str
+    zstd: bytes
+
+
+_VERSION = ", ".join(f"v.{name}" for name in Version._fields)
+_LISTED = "in (select value from json_each(?))"
+
+
+def known(db: sqlite3.Connection, url_ids: Iterable[int]) -> dict[int, Known]:
+    source = "json_each(?) cross join page on page.url_id = value cross join page_version as v on v.id = version_id"
+    rows = bulk.read(db, f"page.fetched_at, links_hash, {_VERSION}", source, bulk.array(url_ids))
+    return {row[3]: Known(Version._make(row[2:]), *row[:2]) for row in rows}
+
+
+def add_versions(db: sqlite3.Connection, versions: Sequence[Version]) -> None:
+    bulk.write(db, f"insert or fail into page_version ({', '.join(Version._fields)}) {{values}}", versions)
+    db.execute(
+        f"""insert or fail into page_search (rowid, title, text)
+        select id, title, text from page_version where id {_LISTED} and status = 200""",
+        (bulk.array(version.id for version in versions),),
+    )
+
+
+def retire_versions(db: sqlite3.Connection, ids: Collection[int], *, delete: bool) -> None:
+    """Take versions out of the full-text index, and with `delete` make room for their rewriting."""
+    db.execute(
+        f"""insert into page_search (page_search, rowid, title, text)
+        select 'delete', id, title, text from page_version where id {_LISTED} and status = 200""",
+        (bulk.array(ids),),
+    )
+    if delete:
+        db.execute(f"delete from page_version where id {_LISTED}", (bulk.array(ids),))
+
+
+def add_bodies(db: sqlite3.Connection, rows: Sequence[tuple[int, str, bytes]]) -> None:
+    bulk.write(db, "insert or fail into body {values}", rows)
+
+
+def keep(db: sqlite3.Connection, pages: Sequence[Page], *, visited: bool) -> None:
+    """Add pages, or point known ones to their latest version."""
+    visit = """, run_id = excluded.run_id, fetched_at = excluded.fetched_at, visits = visits + 1,
+        etag = excluded.etag, last_modified = excluded.last_modified, digest = excluded.digest"""
+    bulk.write(
+        db,
+        f"""insert or fail into page ({", ".join(Page._fields)}) {{values}} on conflict (url_id) do update set
+        version_id = excluded.version_id, links_hash = excluded.links_hash,
+        sketch = iif(version_id = excluded.version_id and {visited}, sketch, excluded.sketch) {visit * visited}""",
+        pages,
+    )
+    ids = bulk.array(page.url_id for page in pages)
+    db.execute(f"update url set redirect_id = null where id {_LISTED} and redirect_id is not null", (ids,))
+
+
+def confirm(db: sqlite3.Connection, url_ids: Iterable[int], run_id: int, fetched_at: str) -> None:
+    """The server says that these pages have not changed."""
+    db.execute(
+        f"update page set run_id = ?, fetched_at = ?, visits = visits + 1 where url_id {_LISTED}",
+        (run_id, fetched_at, bulk.array(url_ids)),
+    )
+
+
+def place(db: sqlite3.Connection, rows: Sequence[tuple[int, int, float | None]]) -> None:
+    """Record (URL id, depth, relevance) as the crawl sees them."""
+    bulk.write(
+        db,
+        """update or fail page set depth = column2, relevance = coalesce(column3, relevance)
+        from ({values}) where url_id = column1""",
+        rows,
+    )
+
+
+def next_order(db: sqlite3.Connection) -> int:
+    return bulk.next_value(db, "page", "fetch_order")
+
+
+def urls(db: sqlite3.Connection, url_ids: Iterable[int]) -> dict[int, str]:
+    return dict(bulk.read(db, "id, url", f"url where id {_LISTED}", bulk.array(url_ids)))
+
+
+def bodies(db: sqlite3.Connection, *, latest: bool) -> Iterator[Body]:
+    """The stored responses, oldest first, each read on its own so that no read transaction stays open."""
+    which = "select version_id from page order by 1" if latest else "select version_id from body order by 1"
+    query = """select url, status, fetched_at, headers, zstd from body
+        join page_version as v on v.id = version_id join url on url.id = url_id where version_id = ?"""
+    for version in db.execute(which).fetchall():
+        yield from map(Body._make, db.execute(query, version).fetchall())
+
+
+def define_fields(db: sqlite3.Connection, names: Iterable[str]) -> None:
+    """Show the user's fields, whose names are plain identifiers, as the columns of the view `fields`."""
+    columns = "".join(f""", json_extract(v.fields, '$.{name}') as "{name}\"""" for name in names)
+    db.execute("drop view if exists fields")
+    db.execute(
+        f"""create view fields as select url.url{columns}
+        from page join url on url.id = page.url_id join page_version as v on v.id = page.version_id
+        where v.status = 200"""
+    )

@@ -1,0 +1,57 @@
+"""The seeds, and where their redirects have led."""
+
+import sqlite3
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from storage import bulk
+
+
+class StoredSeed(NamedTuple):
+    id: int
+    url: str
+    site_id: int
+    written: str
+
+
+def keep(db: sqlite3.Connection, rows: Sequence[tuple[int, str, bool, str]]) -> None:
+    """Rows of (URL id, as written, named by the user, attributes as JSON)."""
+    bulk.write(
+        db,
+        """insert into seed select column1, column1, column2, column3, column4 from ({values}) where true
+        on conflict do update set written = excluded.written, named = named or excluded.named,
+            attributes = json_patch(attributes, excluded.attributes)""",
+        rows,
+    )
+
+
+def site_ids(db: sqlite3.Connection) -> set[int]:
+    return {id for (id,) in db.execute("select site_id from seed join url on url.id = url_id")}
+
+
+def count(db: sqlite3.Connection) -> int:
+    return int(db.execute("select count(*) from seed").fetchone()[0])
+
+
+def named_urls(db: sqlite3.Connection) -> list[str]:
+    return [url for (url,) in db.execute("select url from seed join url on url.id = url_id where named")]
+
+
+def ending_at(db: sqlite3.Connection, url_id: int) -> list[StoredSeed]:
+    query = "select url.id, url, site_id, written from seed join url on url.id = url_id where end_id = ?"
+    return list(map(StoredSeed._make, db.execute(query, (url_id,))))
+
+
+def follow(db: sqlite3.Connection, url_id: int, end_id: int) -> None:
+    """The seeds that are this URL, or had led to it, now lead on."""
+    db.execute("update seed set end_id = ?2 where end_id = ?1 or url_id = ?1", (url_id, end_id))
+
+
+def return_to_start(db: sqlite3.Connection) -> None:
+    db.execute("update seed set end_id = url_id")
+
+
+def outcomes(db: sqlite3.Connection) -> list[tuple[str, str, str | None, int]]:
+    """Rows of (seed, outcome, detail, pages of its site)."""
+    query = "select seed, seeds.outcome, seeds.detail, pages from seeds join site on site.name = seeds.site"
+    return db.execute(query).fetchall()
