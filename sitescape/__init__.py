@@ -1,6 +1,8 @@
 """A focused web crawler and ETL framework that maps a market into one SQLite file."""
 
 from sitescape.crawling import crawl, status
+from sitescape.extracting import extract, import_warc
+from sitescape.querying import find, query
 from storage.errors import SitescapeError, UserError
 
-__all__ = ["SitescapeError", "UserError", "crawl", "status"]
+__all__ = ["SitescapeError", "UserError", "crawl", "extract", "find", "import_warc", "query", "status"]

@@ -19,6 +19,7 @@ class Status:
     sites: int
     outcomes: dict[str, int]  # of all URLs that the crawl has chosen, the waiting ones too
     seeds: list[tuple[str, str, str | None, int]]  # seed, outcome, detail, pages of its site
+    harvest: list[tuple[int, int, float]]  # first and last page of a stretch, and its share of relevant pages
 
 
 def read(db: sqlite3.Connection, command: str | None = None) -> Status:
@@ -28,4 +29,16 @@ def read(db: sqlite3.Connection, command: str | None = None) -> Status:
     (pages,) = db.execute("select count(*) from page join page_version as v on v.id = version_id where status = 200")
     (sites,) = db.execute("select count(*) from site where pages > 0")
     query = "select state, count(*) from frontier where queue = 0 and not listing group by 1 order by 2 desc"
-    return Status(*run, pages[0], sites[0], dict(db.execute(query)), seeds.outcomes(db))  # type: ignore[call-arg]
+    run_id, command, status, stop_reason, started_at = run
+    outcomes = dict(db.execute(query))
+    return Status(
+        run_id, command, status, stop_reason, started_at, pages[0], sites[0], outcomes, seeds.outcomes(db), _harvest(db)
+    )
+
+
+def _harvest(db: sqlite3.Connection) -> list[tuple[int, int, float]]:
+    query = """select min(place), max(place), avg(relevance >= 0.5) from (
+        select relevance, row_number() over byorder as place, ntile(10) over byorder as stretch
+        from page where relevance is not null window byorder as (order by fetch_order)
+    ) group by stretch"""
+    return db.execute(query).fetchall()

@@ -20,6 +20,7 @@ from scrapy.http import Response
 from yarl import URL
 
 from crawler.fetching.guard import PrivateAddress, PublicResolver, check_host
+from crawler.fetching.replies import header_pairs
 from pipelines import codings
 from pipelines.urls import host_of, origin_of
 from storage import limits
@@ -67,7 +68,7 @@ class HttpHandler(BaseDownloadHandler):
             async with self._session(resolves=guarded and not proxy).request(
                 request.method,
                 URL(url, encoded=True),
-                headers=request.headers.to_unicode_dict() if request.headers else None,
+                headers=header_pairs(request),
                 data=request.body or None,
                 proxy=proxy,
                 allow_redirects=False,

@@ -3,7 +3,7 @@
 from datetime import UTC
 from email.utils import parsedate_to_datetime
 
-from scrapy.http import Response
+from scrapy.http import Request, Response
 
 from pipelines.urls import resolve
 
@@ -15,10 +15,10 @@ def text_header(response: Response, name: str) -> str:
     return (response.headers.get(name) or b"").decode("utf-8", "replace")
 
 
-def header_pairs(response: Response) -> list[tuple[str, str]]:
+def header_pairs(message: Request | Response) -> list[tuple[str, str]]:
     return [
         (name.decode("latin-1"), value.decode("utf-8", "replace"))
-        for name, values in response.headers.items()
+        for name, values in message.headers.items()
         for value in values
     ]
 

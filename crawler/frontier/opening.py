@@ -53,7 +53,9 @@ def queue_starts(books: Books, urls: Sequence[str]) -> list[Node]:
     """Queue URLs at depth 0, unless they have been fetched."""
     addresses = [books.boundaries.address_of(url) for url in urls]
     known = books.directory.nodes(addresses)
-    new, closed, spellings = [], [], []
+    new: list[tuple[Node, Queued]] = []
+    closed: list[tuple[Node, Queued]] = []
+    spellings = []
     for address in {address.key: address for address in reversed(addresses)}.values():
         node = known[address.key]
         if node.state is None or node.depth > 0:

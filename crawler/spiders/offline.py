@@ -1,0 +1,105 @@
+"""Spiders that fetch nothing: they feed an archive, or the store's own bodies, through the item pipelines."""
+
+import asyncio
+import json
+import sqlite3
+from collections.abc import AsyncIterator, Iterator
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+from scrapy import signals
+
+from crawler.session import Session
+from crawler.spiders.base import SessionSpider
+from pipelines.items import PageItem
+from pipelines.urls import resolve
+from storage import directory, pages, store
+from storage.errors import SitescapeError, UserError
+
+_UNDER_WAY_BYTES = 16_000_000
+
+
+class OfflineSpider(SessionSpider):
+    pages = 0
+    _under_way = 0
+
+    def items(self) -> Iterator[PageItem]:
+        raise NotImplementedError
+
+    async def start(self) -> AsyncIterator[PageItem]:
+        sizes: dict[int, int] = {}
+        room = asyncio.Event()
+
+        def left(item: PageItem) -> None:
+            self._under_way -= sizes.pop(id(item), 0)
+            room.set()
+
+        self._left = left  # signals hold their receivers weakly
+        for signal in (signals.item_scraped, signals.item_dropped, signals.item_error):
+            self.crawler.signals.connect(left, signal)
+        try:
+            for item in self.items():
+                while self._under_way > _UNDER_WAY_BYTES:
+                    room.clear()
+                    await room.wait()
+                sizes[id(item)] = len(item.payload) * (5 if item.coding else 1) + 50_000  # roughly, once parsed
+                self._under_way += sizes[id(item)]
+                self.pages += 1
+                yield item
+        except SitescapeError as error:
+            self.error = error
+
+
+class WarcSpider(OfflineSpider):
+    """`scrapy crawl warc -a archive=FILE`"""
+
+    name = "warc"
+
+    def __init__(self, archive: str | Path = "", **options: Any) -> None:
+        super().__init__(**options)
+        self.archive = Path(archive)
+        self._redirects: dict[str, str] = {}
+
+    def new_session(self) -> Session:
+        if not self.archive.is_file():
+            raise UserError(f"there is no file {self.archive}")
+        return Session(self.db, "import warc", self.options, None)
+
+    def items(self) -> Iterator[PageItem]:
+        from pipelines.warc import read_warc
+
+        for url, status, headers, body, date in read_warc(self.archive):
+            item = PageItem(url, status, headers, body, fetched_at=date)
+            if 300 <= status < 400:
+                if item.header("location") and (target := resolve(url, item.header("location"))):
+                    self._redirects[url] = target
+            elif status < 500 and status != 429:  # as in a crawl, an outage is no version of a page
+                yield item
+
+    async def finish(self, reason: str) -> None:
+        if self._redirects:
+            await self.session.drain()
+            await self.session.write(self._keep_redirects)
+        await super().finish(reason)
+
+    def _keep_redirects(self, db: sqlite3.Connection) -> None:
+        books = self.session.ledger.books
+        for url, target_url in self._redirects.items():
+            source, target = books.node(url), books.node(target_url)
+            if source is not target and not pages.known(db, [source.id]):
+                directory.set_redirect(db, source.id, target.id)
+
+
+class ExtractSpider(OfflineSpider):
+    """`scrapy crawl extract`: the latest version of each page, extracted anew."""
+
+    name = "extract"
+
+    def new_session(self) -> Session:
+        return Session(self.db, "extract", self.options, None, amend=True)
+
+    def items(self) -> Iterator[PageItem]:
+        with closing(store.connect(self.db)) as db:
+            for url, status, fetched_at, headers, zstd in pages.bodies(db, latest=True):
+                yield PageItem(url, status, [(n, v) for n, v in json.loads(headers)], zstd, "zstd", fetched_at)

@@ -1,0 +1,16 @@
+from pathlib import Path
+from typing import Any
+
+import click
+
+from sitescape.crawl_display import crawl_options
+from sitescape.extracting import extract
+from sitescape.terminal import db_option
+
+
+@click.command()
+@crawl_options("field", "pipeline")
+@db_option
+def command(db: Path, **options: Any) -> None:
+    """Extract stored pages anew, without fetching."""
+    click.echo(f"Extracted {extract(db, **options):,} pages.")

@@ -1,0 +1,17 @@
+from pathlib import Path
+from typing import Any
+
+import click
+
+from sitescape.crawl_display import crawl_options
+from sitescape.extracting import import_warc
+from sitescape.terminal import FILE, db_option
+
+
+@click.command()
+@click.argument("file", type=FILE)
+@crawl_options("field", "pipeline")
+@db_option
+def command(file: Path, db: Path, **options: Any) -> None:
+    """Store the pages of a web archive, as if they had been crawled."""
+    click.echo(f"Read {import_warc(file, db, **options):,} pages.")

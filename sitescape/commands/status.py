@@ -1,0 +1,36 @@
+from pathlib import Path
+
+import click
+
+from sitescape.crawl_display import print_seeds
+from sitescape.crawling import status
+from sitescape.terminal import db_option, print_rows, printable
+from storage.status import Status
+
+_BAR = 30
+
+
+@click.command()
+@db_option
+def command(db: Path) -> None:
+    """Show the last run, the harvest, and what became of each seed."""
+    last, crawl = status(db), status(db, "crawl")
+    if last.run_id is None:
+        click.echo("Nothing has run yet; start with `sitescape crawl SEEDS`.")
+        return
+    click.echo(_describe("Last run", last))
+    if crawl.run_id not in (None, last.run_id):
+        click.echo(_describe("Last crawl", crawl))
+    click.echo(f"Store: {last.pages:,} pages from {last.sites:,} sites.")
+    if last.outcomes:
+        click.echo("URLs: " + ", ".join(f"{count:,} {outcome}" for outcome, count in last.outcomes.items()) + ".")
+    print_seeds(last, every_seed=True)
+    if last.harvest:
+        click.echo("\nHarvest: the share of pages that are on topic, in the order of fetching.")
+        rows = [(f"{first:,}-{end:,}", f"{share:.0%}", "#" * round(share * _BAR)) for first, end, share in last.harvest]
+        print_rows(("pages", "share", ""), rows)
+
+
+def _describe(title: str, run: Status) -> str:
+    reason = f": {run.stop_reason}" if run.stop_reason else ""
+    return printable(f"{title}: {run.command}, started {run.started_at}, {run.status}{reason}.")

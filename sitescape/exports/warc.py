@@ -1,0 +1,18 @@
+"""A crawl as a web archive."""
+
+import json
+import sqlite3
+from pathlib import Path
+
+from pipelines.codings import decode
+from pipelines.warc import Capture, write_warc
+from storage import pages
+
+
+def write_crawl(db: sqlite3.Connection, out: Path) -> int:
+    """Every stored version of every page, oldest first. Returns how many."""
+    captures = (
+        Capture(url, status, json.loads(headers), decode(zstd, "zstd"), fetched_at)
+        for url, status, fetched_at, headers, zstd in pages.bodies(db, latest=False)
+    )
+    return write_warc(out, captures)
