@@ -56,6 +56,7 @@ def speed():
     for name in ("modern", "docs", "wiki"):
         pages = webs.WEBS[name]()
         gc.freeze()
+        gc.set_threshold(50_000)  # as in a parser process
         ours = milliseconds_each(lambda page: pickle.dumps(extract(page.url, page.body, page.content_type), 5), pages)
         theirs = milliseconds_each(lambda page: peer.page(page.url, etree.HTML(page.body), page.body), pages)
         print(f"{name}: {len(pages)} pages, {ours:.2f} ms each to extract and pickle; lxml and peer job {theirs:.2f}")

@@ -11,15 +11,17 @@ from pipelines.extraction.zones import COMMENTS, FOOTER
 from pipelines.items import Anchor
 
 _HEADING_TEXT = 120
+_LEAVE, _CONTENT, _ENTER, _HEADING = range(4)  # in the order that they apply on one line
 _REGIONS = {FOOTER: "footer", COMMENTS: "main"}
 _new = tuple.__new__  # skips the Python-level constructor of a named tuple
 
 
 def read_anchors(
-    links: list[Link], layout: Layout, dropped: list[Zone], resolve: Callable[[str], str | None]
+    links: list[Link], layout: Layout, dropped: list[Zone], first_main_line: int, resolve: Callable[[str], str | None]
 ) -> list[Anchor]:
+    """One anchor for each link to a web address."""
     anchors = []
-    stretches = iter(_stretches(layout, dropped))
+    stretches = iter(_stretches(layout, dropped, first_main_line))
     until, heading, region = 0, "", "main"
     for (node, href, rel), (line, text, context) in zip(links, layout.links, strict=False):
         if not (url := resolve(href)):
@@ -40,26 +42,27 @@ def framed(iframes: list[LexborNode], resolve: Callable[[str], str | None]) -> l
     return [Anchor(url, text, text, "", "main", "") for url, text in sources if url]
 
 
-def _stretches(layout: Layout, dropped: list[Zone]) -> list[tuple[int, str, str]]:
+def _stretches(layout: Layout, dropped: list[Zone], first_main_line: int) -> list[tuple[int, str, str]]:
     """Runs of lines with one heading and region, as (end, heading, region).
 
-    A menu or footer neither takes the content's heading nor passes its own on.
+    A menu or footer neither takes the content's heading nor passes its own on. What comes before the
+    content counts as navigation.
     """
-    changes = [(line, 2, text[:_HEADING_TEXT].rstrip()) for line, text in layout.headings]
+    changes = [(line, _HEADING, text[:_HEADING_TEXT].rstrip(": ")) for line, text in layout.headings]
     for start, end, kind in dropped:
-        changes += (start, 1, _REGIONS.get(kind, "navigation")), (end, 0, "")
+        changes += (start, _ENTER, _REGIONS.get(kind, "navigation")), (end, _LEAVE, "")
+    changes.append((len(layout.lines), _HEADING, ""))
     stretches = []
-    heading = outer_heading = ""
-    region = "main"
-    for line, change, value in sorted(changes):
-        stretches.append((line, heading, region))
-        if change == 2:
+    heading = outer_heading = region = ""
+    for line, change, value in sorted([(first_main_line, _CONTENT, ""), *changes]):
+        stretches.append((line, heading, region or ("navigation" if line <= first_main_line else "main")))
+        if change == _HEADING:
             heading = value
-        elif change == 1:
+        elif change == _ENTER:
             heading, outer_heading, region = "", heading, value
-        else:
-            heading, region = outer_heading, "main"
-    return [*stretches, (len(layout.lines), heading, region)]
+        elif change == _LEAVE:
+            heading, region = outer_heading, ""
+    return stretches
 
 
 def _label(link: LexborNode) -> str:

@@ -11,8 +11,8 @@ from pipelines.extraction import organization, parsing
 from pipelines.extraction.anchors import framed, read_anchors
 from pipelines.extraction.fields import Field, read_fields
 from pipelines.extraction.fingerprints import sketch
-from pipelines.extraction.layout import Layout, Zone, read_layout
-from pipelines.extraction.main_text import boilerplate, main_lines
+from pipelines.extraction.layout import Layout, read_layout
+from pipelines.extraction.main_text import boilerplate, main_lines, without_echoes
 from pipelines.extraction.markers import mark
 from pipelines.extraction.metadata import read_metadata
 from pipelines.extraction.resolver import resolver
@@ -52,8 +52,9 @@ def read_html(url: str, source: bytes, fields: Sequence[Field], *, xhtml: bool =
     layout = read_layout(marked.text)
     dropped = boilerplate(layout)
     content.headings = [text for _, text in layout.headings]
-    content.anchors = read_anchors(marked.links, layout, dropped, resolve)
-    _read_text(content, layout, dropped)
+    kept = main_lines(layout, dropped)
+    content.anchors = read_anchors(marked.links, layout, dropped, kept.index(True) if any(kept) else 0, resolve)
+    _read_text(content, layout, kept)
     if len(content.text) <= _PLACEHOLDER_LENGTH:  # the page is only a frame around another
         content.anchors += framed(elements["iframe"], resolve)
     if _is_shell(content, elements):
@@ -61,10 +62,9 @@ def read_html(url: str, source: bytes, fields: Sequence[Field], *, xhtml: bool =
     return content
 
 
-def _read_text(content: Content, layout: Layout, dropped: list[Zone]) -> None:
+def _read_text(content: Content, layout: Layout, kept: list[bool]) -> None:
     content.text = content.main_text = "\n".join(filter(None, layout.lines))
-    kept = main_lines(layout, dropped)
-    if dropped and 0 < len(main := "\n".join(filter(None, compress(layout.lines, kept)))) < len(content.text):
+    if not all(kept) and 0 < len(main := "\n".join(without_echoes(compress(layout.lines, kept)))) < len(content.text):
         content.main_text = main
     # Lines of links stay out of the sketch: they may be a menu that nothing marks as one.
     lines = compress(zip(layout.lines, layout.linked, strict=True), kept)

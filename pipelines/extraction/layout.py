@@ -10,7 +10,7 @@ from pipelines.extraction.zones import HEADING, TITLE
 CONTEXT = 80  # characters on each side of a link: about twelve words
 LINK_TEXT = 500
 _HEADING_LINES = 4
-_SPACES = "\n\t\r\f\v\x1c\x1d\x1e\x85\xa0\u2002\u2003\u2009\u2028\u2029\u202f\u3000"
+_SPACES = [space for space in map(chr, range(0x3001)) if space.isspace() and space != " "]
 _INVISIBLE = "\xad\u200b\ufeff"
 
 

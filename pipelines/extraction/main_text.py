@@ -6,6 +6,7 @@ its h1 lie decides, since "sidebar" or "header" is as often the name of a layout
 
 import re
 from bisect import bisect_left
+from collections.abc import Iterable
 from itertools import accumulate
 from operator import mul, sub
 
@@ -15,6 +16,7 @@ from pipelines.extraction.zones import ARTICLE, ASIDE, COMMENTS, FOOTER, HEADER,
 _SUSPECTS = frozenset({HEADER, NAVIGATION, FOOTER, ASIDE, NOTICE, COMMENTS})
 _CONSENT = re.compile(r"accept|agree|consent|privacy|brows|device|site|akzept|zustimm|acept|accett", re.IGNORECASE)
 _STORY = 1_000  # characters of prose that can stand as a page's content
+_ECHO = 50  # characters
 _WRAPPER_SHARE = 0.5  # of the prose: a zone with more may be wrapped around the content
 _CONTAINER_SHARES = ((MAIN, 0.3), (ARTICLE, 0.6))  # of the prose, for the element to be believed
 
@@ -52,6 +54,11 @@ def main_lines(layout: Layout, dropped: list[Zone]) -> list[bool]:
         if (best := max(inside))[0] > share * (prose[end] - prose[start]):
             _, start, end = best
     return [False] * start + kept[start:end] + [False] * (len(kept) - end)
+
+
+def without_echoes(lines: Iterable[str]) -> Iterable[str]:
+    """Long lines once each. Pages hold a copy for each size of screen; short lines repeat with reason, as in tables."""
+    return {line if len(line) >= _ECHO else number: line for number, line in enumerate(lines) if line}.values()
 
 
 def _unmarked_notices(layout: Layout) -> list[Zone]:

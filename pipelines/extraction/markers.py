@@ -67,7 +67,7 @@ def mark(root: LexborNode) -> Marked:
         if action == _BLOCK:
             kind = _ZONES.get(tag)
             if not kind and (attributes := node.attributes):
-                kind = zones.kind_of(attributes)
+                kind = zones.kind_of(node, attributes)
             before(node, _STARTS[kind] if kind else _BREAK)
             append(node, _END if kind else _BREAK)
         elif action == _LINK:

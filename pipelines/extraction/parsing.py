@@ -69,6 +69,6 @@ def parse(source: bytes, *, xhtml: bool = False) -> LexborHTMLParser:
         if _READABLE.search(markup := noscript.text()) and (fallback := LexborHTMLParser(markup).body):
             words = " ".join(fallback.text().split())
             if len(words) > _APOLOGY or (words and "javascript" not in words.lower()):
-                fallback.strip_tags(["meta", "base"])
+                fallback.strip_tags(["meta[http-equiv]", "base"])
                 noscript.insert_before(fallback)
     return tree

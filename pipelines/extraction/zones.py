@@ -3,6 +3,8 @@
 import re
 from functools import lru_cache
 
+from selectolax.lexbor import LexborNode
+
 # Each kind is one character, so that it can ride in a marker.
 HEADING = "h"
 TITLE = "t"  # an h1
@@ -45,31 +47,34 @@ _WORDS = {
     " pager toc topbar toolbar skip dropdown",
     ASIDE: "sidebar related recommended recommendations share sharing social newsletter subscribe signup login ad ads"
     " advert advertisement promo filter filters facets tags author byline meta cta aside trending popular"
-    " signature actions disclaimer",
+    " actions disclaimer",
     COMMENTS: "comments commentlist disqus respond",
     HEADER: "header masthead",
 }
 _BY_WORD = {word: kind for kind, words in _WORDS.items() for word in words.split()}
 _RANK = list(_WORDS).index
+_LONGEST_NAMES = 300  # keeps the cache small
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 # Names that tell a state, a subject or a style, and not what the element is: has-sidebar, tag-cookies, top-[--nav].
 _NO_PURPOSE = re.compile(r"(?:^|[-_])(?:has|with|without|no|is)[-_]|^(?:tag|category)-|[\[:]")
 
 
-def kind_of(attributes: dict[str, str | None]) -> str:
-    """The kind that the attributes name, or ""."""
+def kind_of(element: LexborNode, attributes: dict[str, str | None]) -> str:
+    """The kind that the element's attributes name, or ""."""
     if "role" in attributes and (kind := _BY_ROLE.get(attributes["role"] or "")):
         return kind
-    if "class" in attributes and (kind := _named(attributes["class"])):
+    if (names := attributes.get("class")) and (kind := _named(names[:_LONGEST_NAMES])):
         return kind
-    if "id" in attributes and (kind := _named(attributes["id"])):
-        return kind
+    if (name := attributes.get("id")) and (kind := _named(name[:_LONGEST_NAMES])):
+        # In documents, ids are made from headings and terms: "filter-objects", "how-we-use-cookies".
+        is_subject = element.tag in ("section", "dt", "p") or len(_words(name)) > 3
+        return kind if kind == COMMENTS or not is_subject else ""
     return ""
 
 
 @lru_cache(maxsize=30_000)
-def _named(names: str | None) -> str:
-    if not names or _BY_WORD.keys().isdisjoint(_words(names)):
+def _named(names: str) -> str:
+    if _BY_WORD.keys().isdisjoint(_words(names)):
         return ""
     words = _words(" ".join(name for name in names.split() if not _NO_PURPOSE.search(name)))
     return min((_BY_WORD[word] for word in words if word in _BY_WORD), key=_RANK, default="")

@@ -52,6 +52,11 @@ def test_regions_keep_their_headings_to_themselves():
     ]
 
 
+def test_links_ahead_of_the_main_element_are_navigation():
+    content = page(f"<div><a href=/>Home</a></div><main><a href=/a>A</a>{STORY}</main><footer>Acme</footer>")
+    assert [anchor.region for anchor in content.anchors] == ["navigation", "main"]
+
+
 def test_context_is_whole_words_near_the_link_and_within_its_block():
     [anchor] = page(f"<p>other</p><p>{'before ' * 50}<a href=x>name</a>{' after' * 50}</p>").anchors
     assert anchor.context == f"{'before ' * 11}name{' after' * 13}"

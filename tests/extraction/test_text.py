@@ -61,6 +61,14 @@ def test_a_page_about_cookies_keeps_its_text():
     assert "butter" in page(MENU + recipe).main_text
 
 
+def test_a_section_is_not_judged_by_its_subject():
+    assert "Coarse" in page(f"{MENU}<p>{STORY}</p><section id=filters><h2>Filters</h2>Coarse</section>").main_text
+
+
+def test_main_text_drops_repeats_of_long_lines_only():
+    assert page(MENU + f"<p>{STORY}<p>Yes" * 2).main_text == f"{STORY.strip()}\nYes\nYes"
+
+
 def test_comments_are_content_only_without_a_story():
     comments = "<div id=comments><p>First!</div>"
     assert "First!" not in page(f"<p>{STORY}</p>{comments}").main_text
@@ -144,7 +152,7 @@ ATTRIBUTES = ["", " href=x", " href", " href=x", " class=cookie", " class", " ro
 soup = st.lists(
     st.builds("<{}{}>".format, st.sampled_from([*TAGS.split(), "frameset", "frame"]), st.sampled_from(ATTRIBUTES))
     | st.builds("</{}>".format, st.sampled_from(TAGS.split()))
-    | st.sampled_from(["word", " two words ", "\0", "\0(", "&#0;]", "&#xd800;", "\n", "é", "<!--", "-->"]),
+    | st.sampled_from(["word", " two words ", "\0", "\0(", "&#0;]", "&#xd800;", "\n", "\u2005", "é", "<!--", "-->"]),
     min_size=5,
     max_size=50,
 ).map("".join)
