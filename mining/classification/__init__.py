@@ -1,0 +1,1 @@
+"""The one classifier behind pages, profiles and stakeholders."""

@@ -1,0 +1,103 @@
+"""Weighing the lexicon's cues for a pair. This alone types stakeholders when there are no labels."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from mining.stakeholders.lexicon import TYPES, Cue, Lexicon
+from mining.stakeholders.mentions import NAMED, NUMBER, OTHER, Mention
+from mining.stakeholders.names import label_of, squash
+from mining.stakeholders.pairs import TEXT_CHARACTERS, Pair
+from mining.text import words
+from mining.text.vectors import Array
+
+# Scores are log odds.
+_UNKNOWN = 1.2  # what a type must beat
+_NO_CUE, _CERTAIN = -1.0, 7.0
+
+# The share of a cue's weight that is left after each word between it and the name.
+_FADE_BEFORE, _FADE_AFTER = 0.92, 0.75
+_SHADOW = 0.6  # after each nearer cue for another type
+_LEAD = 0.45  # in the sentence before
+_HEADINGS = (1.0, 0.7, 0.6)  # in the section's heading, the page's title and its path
+_HEADING_OVER_PROSE = 0.6
+_HEARSAY = 0.5
+_FURTHER_CUES = 0.3  # what each adds to a type's strongest
+_NEGATIONS = frozenset(("not", "never", "no", "nor", "t", "without"))
+_SAME_NAME = Cue("the same name", "site", "affiliate", "affiliate", 2.5)
+
+
+class Evidence(NamedTuple):
+    cue: Cue
+    type: str  # what the other site is to the company
+    strength: float
+    mention: Mention | None  # None for a cue to the kind of site
+
+
+def weigh(pair: Pair, lexicon: Lexicon) -> list[Evidence]:
+    """Each cue once, where it is strongest; the strongest first."""
+    found = [Evidence(cue, cue.owner, cue.weight, None) for cue in _kind_cues(pair, lexicon)]
+    for mention in pair.mentions:
+        for cue, share in _relation_cues(mention, lexicon):
+            found.append(Evidence(cue, cue.owner if mention.inbound else cue.named, cue.weight * share, mention))
+    strongest: dict[tuple[str, str], Evidence] = {}
+    for evidence in sorted(found, key=lambda evidence: -evidence.strength):
+        strongest.setdefault((evidence.cue.text, evidence.type), evidence)
+    return list(strongest.values())
+
+
+def type_scores(evidence: Sequence[Evidence]) -> Array:
+    """A score for each of `TYPES`, from evidence with the strongest first."""
+    scores: dict[str, float] = defaultdict(float)
+    for item in evidence:
+        repeats = item.type in scores and item.cue.zone != "text"  # cues in the full text are weak, and add up
+        scores[item.type] += item.strength * (_FURTHER_CUES if repeats else 1)
+    scores["unknown"] = _UNKNOWN + scores["unknown"] / 2
+    return np.array([min(scores.get(name, _NO_CUE), _CERTAIN) for name in TYPES])
+
+
+def _kind_cues(pair: Pair, lexicon: Lexicon) -> Iterator[Cue]:
+    yield from lexicon.of_site(pair.site)
+    label = label_of(pair.site)
+    if squash(label) in pair.company.keys or label.partition("-")[0] in pair.company.short_names:
+        yield _SAME_NAME
+    if pair.page:
+        for zone, text in (("title", pair.page.title), ("text", pair.page.text[:TEXT_CHARACTERS])):
+            yield from (cue for _, _, cue in lexicon.find(zone, words.tokens(text.lower())))
+
+
+def _relation_cues(mention: Mention, lexicon: Lexicon) -> Iterator[tuple[Cue, float]]:
+    own = _HEARSAY if mention.hearsay else 1
+    lead = 1 if mention.listed else _LEAD
+    before = mention.lead + mention.before
+    matches = reversed([(start, end, cue) for start, end, cue in _affirmed(lexicon, "before", before)])
+    gaps = ((cue, before[end:], own * (lead if start < len(mention.lead) else 1)) for start, end, cue in matches)
+    yield from _faded(gaps, _FADE_BEFORE)
+    gaps = ((cue, mention.after[:start], own) for start, _, cue in _affirmed(lexicon, "after", mention.after))
+    yield from _faded(gaps, _FADE_AFTER)
+    yield from ((cue, 1) for _, _, cue in lexicon.find("near", mention.window))
+    for tokens, share in zip(mention.headings, _HEADINGS, strict=True):
+        share *= 1 if mention.listed else _HEADING_OVER_PROSE
+        yield from ((cue, share) for _, _, cue in lexicon.find("heading", tokens))
+        if NAMED in tokens:  # as in the title "Acme acquires Bolt"
+            at = tokens.index(NAMED)
+            for zone, side in (("before", tokens[max(at - 3, 0) : at]), ("after", tokens[at + 1 : at + 4])):
+                yield from ((cue, share * own) for _, _, cue in _affirmed(lexicon, zone, side))
+
+
+def _affirmed(lexicon: Lexicon, zone: str, tokens: list[str]) -> Iterator[tuple[int, int, Cue]]:
+    for start, end, cue in lexicon.find(zone, tokens):
+        if _NEGATIONS.isdisjoint(tokens[max(start - 3, 0) : start]):
+            yield start, end, cue
+
+
+def _faded(gaps: Iterator[tuple[Cue, list[str], float]], fade: float) -> Iterator[tuple[Cue, float]]:
+    """Cues, nearest first, with the words between each and the name. Names and punctuation make no distance."""
+    nearer: list[Cue] = []
+    for cue, gap, share in gaps:
+        distance = sum(token.isalpha() and token not in (OTHER, NUMBER) for token in gap)
+        rivals = sum(other.owner != cue.owner and other.weight > 1 for other in nearer)
+        yield cue, share * fade**distance * _SHADOW**rivals
+        nearer.append(cue)

@@ -1,0 +1,115 @@
+"""What a classifier sees of a pair: the paper's structural and textual features, and directed context."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from math import log1p, sqrt
+
+import numpy as np
+from scipy.special import entr
+
+from mining.stakeholders.evidence import Evidence
+from mining.stakeholders.lexicon import Lexicon
+from mining.stakeholders.mentions import NAMED, Mention
+from mining.stakeholders.pairs import TEXT_CHARACTERS, Pair
+from mining.text import words
+from mining.text.vectors import Array, Sparse, with_data
+
+Features = dict[str, float]
+
+TERM = "term "  # starts the name of each textual feature
+
+_FADE = 0.9  # for each word further from the name
+_REACH_BEFORE, _REACH_AFTER = 30, 10
+_OPENING = 600  # characters of the page
+_RATIO = 0.07  # Glover's threshold
+_TERMS_PER_CLASS = 100
+
+
+def context(pair: Pair, evidence: Sequence[Evidence]) -> Features:
+    """The cues that fired, and the words on each side of the name. Each direction has features of its own."""
+    sides: Features = {}
+    for mention in pair.mentions:
+        direction = "in" if mention.inbound else "out"
+        for name, value in _around(mention):
+            name = f"{direction} {name}"
+            sides[name] = max(value, sides.get(name, 0))
+    cues = {f"cue {item.type} {item.cue.text}": item.strength / 8 for item in evidence}
+    types = {f"type {item.type}": item.strength / 8 for item in reversed(evidence)}
+    kind = {f"suffix {pair.site.partition('/')[0].partition('.')[2]}": 1.0}
+    if pair.page:
+        opening = _masked(pair, f"{pair.page.title}\n{pair.page.text[:_OPENING]}")
+        kind |= {f"page {term}": 1.0 for term in map(words.stemmer("en"), opening) if term}
+    return _scaled(sides, 1.5) | _scaled(kind, 0.6) | cues | types
+
+
+def structural(pair: Pair, lexicon: Lexicon) -> Features:
+    """1 for each lexicon term in the title, the extended anchor text or the full text."""
+    return {
+        f"{zone} {' '.join(term)}": 1.0
+        for zone, tokens in _zones(pair).items()
+        for term in lexicon.terms.intersection(_phrases(tokens))
+    }
+
+
+def textual(pair: Pair) -> Features:
+    """The counts, damped, of all one- to three-word terms. `select_terms` picks among them."""
+    zones = _zones(pair)
+    counts = Counter(term for zone in ("anchor", "text") for term in _phrases(zones[zone]))
+    return {TERM + " ".join(term): log1p(count) for term, count in counts.items()}
+
+
+def select_terms(counts: Sparse, labels: Array) -> Array:
+    """Glover's selection: for each class, of the terms common in it or in the rest, those that lose most entropy."""
+    members = np.eye(labels.max() + 1)[labels]
+    inside = np.asarray(with_data(counts, np.ones(counts.nnz)).T @ members)  # terms by classes
+    holding, sizes, total = inside.sum(axis=1, keepdims=True), members.sum(axis=0), len(labels)
+    common = (inside >= _RATIO * sizes) | (holding - inside >= _RATIO * (total - sizes))
+    left = holding * _entropy(inside, holding) + (total - holding) * _entropy(sizes - inside, total - holding)
+    left[~common | (holding < 2) | (sizes == 0)] = np.inf
+    best = np.argsort(left, axis=0, kind="stable")[:_TERMS_PER_CLASS]
+    return np.unique(best[np.isfinite(np.take_along_axis(left, best, axis=0))])
+
+
+def _entropy(part: Array, whole: Array) -> Array:
+    share = part / np.maximum(whole, 1)
+    return np.asarray(entr(share) + entr(1 - share))
+
+
+def _around(mention: Mention) -> Iterator[tuple[str, float]]:
+    before, after = mention.before[-_REACH_BEFORE:], mention.after[:_REACH_AFTER]
+    stem = words.stemmer("en")
+    for side, tokens, weight in (("before", before[::-1], 1), ("after", after, 0.7)):
+        previous = NAMED
+        for token in tokens:
+            if term := stem(token):
+                yield f"stem {term}", weight
+            yield f"{side} {token}", weight * 0.7
+            yield f"{side} {previous} {token}", weight * 0.7
+            previous, weight = token, weight * (_FADE if token.isalpha() else 1)
+    yield from ((f"stem {term}", 0.4) for term in map(stem, mention.lead[-_REACH_BEFORE:]) if term)
+    yield from ((f"word {token}", 0.25) for token in mention.window if token.isalpha())
+    yield from ((f"heading {token}", 0.4) for tokens in mention.headings for token in tokens if token.isalpha())
+    yield f"listed {mention.listed}, hearsay {mention.hearsay}", 0.5
+
+
+def _zones(pair: Pair) -> dict[str, list[str]]:
+    page, windows = pair.page, (token for mention in pair.mentions for token in (*mention.window, "."))
+    return {
+        "title": _masked(pair, page.title if page else ""),
+        "anchor": list(windows),
+        "text": _masked(pair, page.text[:TEXT_CHARACTERS] if page else ""),
+    }
+
+
+def _masked(pair: Pair, text: str) -> list[str]:
+    return [token.lower() for token in pair.company.replaced(words.tokens(text), NAMED)]
+
+
+def _phrases(tokens: list[str]) -> Iterator[tuple[str, ...]]:
+    for length in (1, 2, 3):
+        yield from zip(*(tokens[start:] for start in range(length)), strict=False)
+
+
+def _scaled(features: Features, length: float) -> Features:
+    factor = length / sqrt(sum(value * value for value in features.values()) or 1)
+    return {name: value * factor for name, value in features.items()}

@@ -1,0 +1,106 @@
+"""Learning types from labelled pairs, and comparing the ways to do it on companies held out from training."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+from sklearn.feature_extraction import DictVectorizer
+
+from mining.classification import algorithms
+from mining.classification.classifier import Classifier, Items, Judge, Scores, majority, score, train
+from mining.stakeholders import features
+from mining.stakeholders.evidence import Evidence, type_scores, weigh
+from mining.stakeholders.lexicon import TYPES, Lexicon
+from mining.stakeholders.pairs import Pair
+from mining.text.vectors import Array, Sparse, unit_rows
+
+FEATURE_SETS = ("context", "structural", "textual", "combined")
+ALGORITHMS = ("svm", "network")
+
+Example = tuple[Pair, str]
+
+
+class Method(NamedTuple):
+    features: str = "context"
+    algorithm: str = "svm"
+
+
+@dataclass(frozen=True)
+class Model:
+    method: Method
+    classifier: Classifier
+    vectorizer: DictVectorizer
+    lexicon: Lexicon
+    labels: Array
+    directions: frozenset[bool]  # the values of `Mention.inbound` that it has met
+
+    @property
+    def scores(self) -> Scores | None:
+        held_out = self.classifier.held_out
+        return None if held_out is None else score(self.labels, held_out)
+
+    def probabilities(self, pairs: Sequence[Pair], evidence: Sequence[list[Evidence]]) -> Array:
+        described = (_describe(*case, self.lexicon, self.method) for case in zip(pairs, evidence, strict=True))
+        return self.classifier.probabilities(_rows(evidence, self.vectorizer.transform(described)))
+
+
+def learn(examples: Sequence[Example], lexicon: Lexicon, method: Method) -> Model:
+    pairs, labels = [pair for pair, _ in examples], _labels(examples)
+    evidence = [weigh(pair, lexicon) for pair in pairs]
+    vectorizer = DictVectorizer(dtype=np.float32, sort=False)
+    described = (_describe(*case, lexicon, method) for case in zip(pairs, evidence, strict=True))
+    rows = _rows(evidence, vectorizer.fit_transform(described))
+    is_term = np.array([name.startswith(features.TERM) for name in vectorizer.feature_names_], bool)
+    # The paper's features stand alone. The default leans on the lexicon, the more so the fewer the labels.
+    weights = (2, 0.6) if method.features == "context" else (2,)
+    companies = np.array([pair.key[0] for pair in pairs])
+    groups = companies if len(set(companies)) > 1 else None
+    classifier = train(lambda part, types: _fit(part, types, is_term, method), rows, labels, weights, groups)
+    directions = frozenset(mention.inbound for pair in pairs for mention in pair.mentions)
+    return Model(method, classifier, vectorizer, lexicon, labels, directions)
+
+
+def baselines(examples: Sequence[Example], lexicon: Lexicon) -> Iterator[tuple[str, Scores]]:
+    labels = _labels(examples)
+    yield "majority", majority(labels)
+    yield "lexicon", score(labels, np.array([type_scores(weigh(pair, lexicon)).argmax() for pair, _ in examples]))
+
+
+def _fit(rows: Items, labels: Array, is_term: Array, method: Method) -> Judge:
+    """Terms are selected here, inside each fold, so that held-out labels have no say in them."""
+    columns = np.arange(len(is_term)) + len(TYPES)
+    chosen = columns[is_term][features.select_terms(Sparse(rows[:, columns[is_term]]), labels)]
+    kept = np.concatenate([columns[~is_term], chosen])
+
+    def seen(part: Items) -> Sparse:
+        matrix = Sparse(part[:, kept])
+        return matrix if method.features == "context" else 2 * unit_rows(matrix)
+
+    if method.algorithm == "svm":
+        margins = algorithms.svm(seen(rows), labels, len(TYPES), balanced=True)
+    else:
+        margins = algorithms.network(seen(rows), labels, len(TYPES))
+
+    def judge(part: Items) -> Array:
+        lexicon_scores = [Sparse(part[:, : len(TYPES)]).toarray()] if method.features == "context" else []
+        return np.stack([margins(seen(part)), *lexicon_scores])
+
+    return judge
+
+
+def _describe(pair: Pair, evidence: list[Evidence], lexicon: Lexicon, method: Method) -> features.Features:
+    if method.features == "context":
+        return features.context(pair, evidence)
+    structural = features.structural(pair, lexicon) if method.features != "textual" else {}
+    return {"constant": 1e-3} | structural | (features.textual(pair) if method.features != "structural" else {})
+
+
+def _rows(evidence: Sequence[list[Evidence]], described: Sparse) -> Sparse:
+    """The lexicon's score for each type, then the features."""
+    return Sparse(sparse.hstack([Sparse(np.array([type_scores(found) for found in evidence])), described]))
+
+
+def _labels(examples: Sequence[Example]) -> Array:
+    return np.array([TYPES.index(name) for _, name in examples])

@@ -1,0 +1,105 @@
+"""The lexicon: short cues, the zone of a page in which each counts, and the types that it points to."""
+
+import csv
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from importlib.resources import files
+from itertools import product
+from math import prod
+from typing import NamedTuple
+
+from mining.text import words
+
+TYPES = (
+    *("unknown", "customer", "supplier", "partner", "competitor", "investor", "affiliate", "employee"),
+    *("government", "education", "media", "portal", "community", "recruiter"),
+)
+# These zones tell of the relation between a page's owner and a party that it names.
+RELATION_ZONES = ("before", "after", "near", "heading")
+# These tell what kind of site a page belongs to.
+KIND_ZONES = ("title", "text", "site")
+
+# A page's owner is spoken of by these two words alone, so that one cue covers "us", "we" and its name.
+WE, OUR = "we", "our"
+PRONOUNS = {"us": WE, "ours": OUR}
+
+_CONVERSE = {"customer": "supplier", "supplier": "customer", "investor": "affiliate"} | {
+    mutual: mutual for mutual in ("partner", "competitor", "affiliate")
+}
+_HEAVIEST = 10
+_MOST_SPELLINGS = 1000
+
+
+class Cue(NamedTuple):
+    text: str
+    zone: str
+    owner: str  # what the page's owner is to the party that it names
+    named: str  # and the reverse
+    weight: float
+
+
+def parse_cues(row: Mapping[str, str]) -> list[Cue]:
+    """One row of a lexicon file; a word may list alternatives, as in `supplier|vendor to`. Raises ValueError."""
+    zone, owner, named = (row.get(column, "").lower() for column in ("zone", "owner", "named"))
+    if zone not in RELATION_ZONES + KIND_ZONES:
+        raise ValueError(f"the zone {zone!r} is none of {', '.join(RELATION_ZONES + KIND_ZONES)}")
+    if not (owner or (named and zone in RELATION_ZONES)):
+        raise ValueError("the cue has no type under 'owner'")
+    owner, named = owner or _CONVERSE.get(named, "unknown"), named or _CONVERSE.get(owner, "unknown")
+    if strange := {owner, named}.difference(TYPES):
+        raise ValueError(f"the type {min(strange)!r} is none of {', '.join(TYPES)}")
+    choices = [word.split("|") for word in row["cue"].lower().split()]
+    if not any(map(str.isalnum, row["cue"])) or prod(map(len, choices)) > _MOST_SPELLINGS:
+        raise ValueError(f"a cue needs a word, and has at most {_MOST_SPELLINGS:,} spellings")
+    weight = _weight(row.get("weight") or "4")
+    return [Cue(" ".join(filter(None, spelling)), zone, owner, named, weight) for spelling in product(*choices)]
+
+
+def _weight(text: str) -> float:
+    number = text.replace(",", ".")
+    if not number.replace(".", "", 1).isdecimal() or float(number) > _HEAVIEST:
+        raise ValueError(f"the weight {text!r} is not a number from 0 to {_HEAVIEST}")
+    return float(number)
+
+
+class Lexicon:
+    """The built-in cues and the user's. Of two with the same words and zone the later holds; weight 0 removes it."""
+
+    def __init__(self, extra: Iterable[Cue] = ()) -> None:
+        lines = files("mining.stakeholders").joinpath("lexicon.csv").read_text(encoding="utf-8").splitlines()
+        cues = [*(cue for row in csv.DictReader(lines) for cue in parse_cues(row)), *extra]
+        self._sites = {cue.text: cue for cue in cues if cue.zone == "site"}
+        latest = {(cue.zone, _words(cue.text)): cue for cue in cues if cue.zone != "site"}
+        self._cues = {key: cue for key, cue in latest.items() if cue.weight and key[1]}
+        self.terms = {term for _, term in self._cues}
+        self.vocabulary = {word for term in self.terms for word in term}
+        self._lengths: dict[str, dict[str, int]] = {zone: {} for zone in RELATION_ZONES + KIND_ZONES}
+        for zone, term in sorted(self._cues, key=lambda key: len(key[1])):
+            self._lengths[zone][term[0]] = len(term)
+
+    def find(self, zone: str, tokens: Sequence[str]) -> Iterator[tuple[int, int, Cue]]:
+        """Start, end and cue of each match in lower-case tokens. A longer cue hides those inside it."""
+        lengths, reach = self._lengths[zone], 0
+        for start in [n for n, token in enumerate(tokens) if token in lengths]:
+            for end in range(min(start + lengths[tokens[start]], len(tokens)), max(start, reach), -1):
+                if cue := self._cues.get((zone, tuple(tokens[start:end]))):
+                    yield start, end, cue
+                    reach = end
+                    break
+
+    def of_site(self, site: str) -> list[Cue]:
+        """The cues that a site's name matches: its domain, a part of its suffix, or the first or last word."""
+        host = site.partition("/")[0]
+        label, *suffix = host.split(".")
+        tails = [".".join(["", label, *suffix][start:]) for start in range(1, len(suffix) + 2)]
+        names = [
+            *tails,
+            *(f".{tail}" for tail in tails),
+            *(f".{part}" for part in suffix[-2:-1] if len(suffix[-1]) == 2),
+        ]
+        names = [name for name in names if "." in name]
+        names += [label.partition("-")[0], *(label[start:] for start in range(len(label) - 3))]
+        return [cue for name in dict.fromkeys(names) if (cue := self._sites.get(name)) and cue.weight]
+
+
+def _words(text: str) -> tuple[str, ...]:
+    return tuple(PRONOUNS.get(token, token) for token in words.tokens(text))

@@ -1,0 +1,162 @@
+"""Reading the places where a page names another party: the words on each side, with the names taken out."""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from mining.stakeholders.lexicon import OUR, PRONOUNS, WE
+from mining.stakeholders.names import Party
+from mining.text import words
+
+# Placeholders. No token can equal them, since `words.tokens` splits at an underscore.
+NAMED, OTHER, NUMBER = "_named", "_other", "_number"
+
+_BEFORE, _AFTER = 500, 200  # characters
+_QUOTE_SIDE = 200
+_ITEM_WORDS = 6
+_SENTENCE_END = re.compile(
+    r"[.!?](?<!\b[A-Z]\.)(?<!\b(?:Co|St|Dr|Mr|Ms|No|vs|Vs|Jr)\.)(?<!\b(?:Inc|Ltd|Mrs|e\.g|i\.e)\.)"
+    r"(?<!\b(?:Corp|Bros|Prof)\.)\s+(?![a-z,])|[。！？]"
+)
+_FIRST_PERSON = frozenset((WE, OUR, "i", "my", "me"))
+_FIRMS = frozenset(("company", "firm", "business", "studio", "agency"))
+_LIST_GLUE = frozenset((",", ";", "and", "&", "or", "/", "the", ".", "(", ")", "'", "’", "s", "!", "+"))
+
+
+class Place(NamedTuple):
+    """A span of a page's text that names a party. It is empty for an image, whose place in the text is not known."""
+
+    text: str
+    start: int
+    end: int
+    label: str  # the words that name the party
+    heading: str
+    main: bool  # not in a menu or footer
+
+
+@dataclass(slots=True)
+class Mention:
+    url: str
+    inbound: bool  # the page is the other site's, and names the company
+    quote: str
+    lead: list[str]  # the sentence or lines that come before
+    before: list[str]
+    after: list[str]
+    headings: list[list[str]]  # the section's heading, then the page's title and path
+    window: list[str]  # the extended anchor text, with other parties' names left in
+    listed: bool  # it stands alone, in a list or as a logo
+    hearsay: bool  # the sentence is about someone other than the page's owner
+
+
+def locate(text: str, anchor: str, context: str, heading: str, main: bool) -> Place:
+    """Find a link in its page's text, from the few words that the store keeps around it."""
+    words_around = context.removeprefix(f"{heading}: ") if heading and context != heading else context
+    section = max(f"\n{text}\n".find(f"\n{heading}\n"), 0) if heading else 0
+    if words_around == anchor:  # a line of its own, or an image
+        start = f"\n{text}\n".find(f"\n{anchor}\n", section) if anchor else -1
+        if start >= 0:
+            return Place(text, start, start + len(anchor), anchor, heading, main)
+        after_heading = text[section + len(heading) + 1 :][:_AFTER] if heading else ""
+        return Place(after_heading + "\n", len(after_heading) + 1, len(after_heading) + 1, anchor, heading, main)
+    at = text.find(words_around)
+    if at < 0:
+        text, at = words_around, 0
+    spans = [found.span() for found in re.finditer(re.escape(anchor), words_around)] if anchor else []
+    middle = len(words_around) / 2
+    start, end = min(spans, key=lambda span: abs(sum(span) / 2 - middle), default=(len(words_around),) * 2)
+    return Place(text, at + start, at + end, anchor, heading, main)
+
+
+@dataclass(frozen=True)
+class Reader:
+    """Reads one page's mentions of one party."""
+
+    url: str
+    title: str
+    owner: Party
+    named: Party
+    inbound: bool
+    vocabulary: Collection[str]  # the lexicon's words, which are not names though capitalised
+
+    def read(self, place: Place) -> Mention:
+        lead, before, after, listed = _surroundings(place)
+        label, _, rest = self._label(place.label)
+        sides = [self.masked(lead), self.masked(before) + label, rest + self.masked(after)]
+        titled = not any(token.islower() and len(token) > 4 and token[0] != "_" for token in sides[1] + sides[2])
+        shaped = [_shaped(sides[0], self.vocabulary, listed), _shaped(sides[1], self.vocabulary, titled)]
+        shaped.append(_shaped([NAMED, *sides[2]], self.vocabulary, titled)[1:])
+        path = self.url.split("/", 3)[3].partition("?")[0].replace("_", " ")
+        headings = (place.heading, self.title, path) if place.main else (place.heading, "", "")
+        return Mention(
+            self.url,
+            self.inbound,
+            _quote(place, before, after, lead if listed else ""),
+            *shaped,
+            headings=[[token.lower() for token in self.masked(text)] for text in headings],
+            window=[token.lower() for token in [*(sides[0] + sides[1])[-25:], NAMED, *sides[2][:25]]],
+            listed=listed,
+            hearsay=OTHER in shaped[1][:3] and _FIRST_PERSON.isdisjoint(shaped[1] + shaped[2]),
+        )
+
+    def masked(self, text: str) -> list[str]:
+        """Tokens, with a placeholder for the party named and "we" for the page's owner."""
+        if not text:
+            return []
+        tokens = self.owner.replaced(self.named.replaced(words.tokens(text), NAMED), WE)
+        return [PRONOUNS.get(token, token) for token in tokens]
+
+    def _label(self, label: str) -> tuple[list[str], str, list[str]]:
+        """A link's own words, on each side of the name in them. Any capitalised word may be part of that name."""
+        tokens = self.masked(label)
+        plain = [t.islower() or (len(t) > 2 and t.lower() in self.vocabulary and NAMED in tokens) for t in tokens]
+        named = [n for n, token in enumerate(tokens) if token == NAMED or not plain[n]] or [len(tokens)]
+        return tokens[: named[0]], NAMED, tokens[named[-1] + 1 :]
+
+
+def _surroundings(place: Place) -> tuple[str, str, str, bool]:
+    """What leads up to the sentence, its two halves, and whether it is a mere item of a list."""
+    earlier, _, before = place.text[max(place.start - _BEFORE, 0) : place.start].rpartition("\n")
+    after = place.text[place.end : place.end + _AFTER].partition("\n")[0]
+    *sentences, before = _SENTENCE_END.split(before)
+    after = _SENTENCE_END.split(after, maxsplit=1)[0]
+    listed = not sentences and not before.strip() and len(after.split()) < _ITEM_WORDS and after.isascii()
+    if sentences or not (listed and place.main):
+        return "".join(sentences[-1:]), before, after, listed
+    if place.heading:
+        earlier = f"\n{earlier}\n".rpartition(f"\n{place.heading}\n")[2]
+    return earlier.strip(), before, after, listed
+
+
+def _shaped(tokens: list[str], vocabulary: Collection[str], titled: bool) -> list[str]:
+    """Lower-case tokens in which any name, or list of names, is one placeholder."""
+    shaped: list[str] = []
+    stops, last_name = words.stop_words("en"), -1
+    capital = [False, *(token[0].isupper() for token in tokens), False]
+    for n, token in enumerate(tokens):
+        word = token.lower()
+        if capital[n + 1]:
+            alone = not capital[n + 2] and (not capital[n] or shaped[-1] != OTHER)
+            plain = (word in vocabulary or word in stops) and (titled or alone or n == 0 or word in _FIRST_PERSON)
+            word = word if plain or (n == 0 and alone and word.endswith(("s", "ed", "ly", "ing"))) else OTHER
+        elif word[0].isdigit():
+            word = NUMBER
+        if word == OTHER and last_name >= 0:
+            del shaped[last_name:]
+        elif word in _FIRMS and shaped[-1:] in (["the"], ["our"]):
+            word, shaped = WE, shaped[:-1]
+        elif word == "s" and shaped[-2:] in ([WE, "'"], [WE, "’"]):
+            word, shaped = OUR, shaped[:-2]
+        last_name = len(shaped) if word == OTHER else last_name if word in _LIST_GLUE else -1
+        shaped.append(word)
+    return shaped
+
+
+def _quote(place: Place, before: str, after: str, lead: str) -> str:
+    """The sentence. A name that stands alone is given under its heading and the line that introduces it."""
+    if len(before) > _QUOTE_SIDE:
+        before = f"{before[: _QUOTE_SIDE * 2 // 3]} … {before[-_QUOTE_SIDE // 3 :]}"
+    sentence = f"{before}{place.label}{after}".strip()
+    introductions = [line for line in lead.splitlines() if line.endswith(":") or len(line.split()) > 1]
+    heading = place.heading if len(sentence) < _QUOTE_SIDE / 2 and place.heading != sentence else ""
+    return " … ".join(filter(None, [heading, *introductions[:1], sentence]))

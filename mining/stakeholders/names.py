@@ -1,0 +1,128 @@
+"""Names of organisations: when two spellings are one name, and where a text holds one."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
+
+from mining.text import words
+
+_LEGAL_FORM = re.compile(
+    r"(?:[\s,]+(?:inc|incorporated|ltd|limited|llc|llp|lp|plc|corp|corporation|co|company|gmbh|ag|s\.?a|s\.?p\.?a"
+    r"|srl|b\.?v|n\.?v|ab|oy|pty|kg|group|holdings?)\b\.?)+\s*$",
+    re.I,
+)
+_TITLE_PARTS = re.compile(r"\s[-–—·•»]\s|\s*[|｜]\s*|:\s")
+_CAPITALISED = r"(?:[^\W\d_a-z]|[a-z](?=[A-Z])|\d+(?=[A-Z]))[\w&-]*"
+_RUN = re.compile(rf"(?<![\w@./]){_CAPITALISED}(?: (?:(?:&|of|and|for|de) )?{_CAPITALISED})*")
+_JOINT = re.compile(r" (?:&|and|of|for) ")
+_DOMAIN = re.compile(r"(?<![\w@.-])(?:www\.)?((?:[\w-]+\.)+[a-z]{2,})\b")
+_UNSPACED = re.compile(r"[\u3041-\u30fc\u3400-\u9fff]{2,}")
+_LONGEST_UNSPACED = 12
+_SHORTEST = 2
+
+
+@lru_cache(maxsize=200_000)
+def squash(text: str) -> str:
+    """Letters and digits alone, as a domain would spell them: no case, accents or spaces."""
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKD", text.casefold()))
+
+
+def name_key(name: str) -> str:
+    """Equal for "The Acme Group, Inc." and "ACME"."""
+    return squash(_LEGAL_FORM.sub("", name).removeprefix("The ")) or squash(name)
+
+
+def label_of(site: str) -> str:
+    """The part of a site's name that its owner chose: `acme` for acme.co.uk and for github.com/acme."""
+    return site.rpartition("/")[2] if "/" in site else site.partition(".")[0]
+
+
+def names_in_title(title: str, site: str) -> list[str]:
+    """The parts of a title that name the site's owner, known by their likeness to the site's name."""
+    label = squash(label_of(site))
+    keys = ((part, name_key(part)) for part in _TITLE_PARTS.split(title))
+    return [
+        part
+        for part, key in keys
+        if len(key) >= _SHORTEST and (key in label or (key.startswith(label) and len(part.split()) <= 4))
+    ]
+
+
+class Party:
+    """One organisation under all its names and domains."""
+
+    def __init__(self, sites: Iterable[str], names: Iterable[str] = ()) -> None:
+        self.sites = tuple(sites)
+        self.names = tuple(dict.fromkeys(names))
+        spellings = [*self.sites, *(label_of(site).replace("-", " ") for site in self.sites), *self.names]
+        self.keys = {key for name in spellings for key in (squash(name), name_key(name)) if len(key) >= _SHORTEST}
+        # Tokens of unspaced scripts overlap, so there a name is the sum of its tokens and not of its letters.
+        self.keys.update(squash("".join(words.tokens(name))) for name in self.names if not name.isascii())
+        firsts = (name.removeprefix("The ").partition(" ")[0].lower() for name in spellings[len(self.sites) :])
+        self.short_names = {squash(first) for first in firsts if len(first) > 2} - words.stop_words("en")
+        self._starts = {key[:end] for key in self.keys for end in range(1, len(key) + 1)}
+
+    def replaced(self, tokens: list[str], placeholder: str) -> list[str]:
+        """The tokens with a placeholder for each of its names, and for a name's first word where it is capitalised."""
+        found, done = [], 0
+        for start in [n for n, token in enumerate(tokens) if squash(token) in self._starts]:
+            if start >= done and (end := self._end(tokens, start)):
+                found += [*tokens[done:start], placeholder]
+                done = end
+        return found + tokens[done:]
+
+    def _end(self, tokens: list[str], start: int) -> int:
+        end = start + 1 if squash(tokens[start]) in self.short_names and not tokens[start].islower() else 0
+        joined = ""
+        for at in range(start, len(tokens)):
+            piece = squash(tokens[at])
+            joined += piece
+            if joined not in self._starts:
+                break
+            if piece and joined in self.keys:
+                end = at + 1
+        return end
+
+
+class Gazetteer:
+    """Finds the sites that a text names, by a name or by a domain written out."""
+
+    def __init__(self, sites: Mapping[str, str], names: Iterable[tuple[str, str]]) -> None:
+        """`sites` maps each domain to its site, the likeliest first; `names` pairs a declared name with its site."""
+        self._sites = sites
+        self._declared = {name_key(name): site for name, site in reversed(list(names))}
+        self._guessed = {
+            squash(label_of(name)): site for name, site in reversed(list(sites.items())) if "/" not in name
+        }
+
+    def find(self, line: str) -> Iterator[tuple[int, int, str, bool]]:
+        """Start, end and site of each name, and whether it may be a plain word that happens to be a domain."""
+        for run in _RUN.finditer(line):
+            yield from self._in_run(run[0], run.start())
+        if "." in line:
+            for domain in _DOMAIN.finditer(line):
+                if site := self._sites.get(domain[1].lower()):
+                    yield *domain.span(), site, False
+        if not line.isascii():
+            yield from self._unspaced(line)
+
+    def _in_run(self, run: str, start: int) -> Iterator[tuple[int, int, str, bool]]:
+        """A run of capitalised words names a site as a whole, so that Big Apple Tours is not Apple."""
+        key = name_key(run)
+        first, _, rest = run.partition(" ")
+        if site := self._declared.get(key) or self._guessed.get(key) or self._guessed.get(squash(run)):
+            if len(key) >= _SHORTEST and run.lower() not in words.stop_words("en"):
+                yield start, start + len(run), site, key not in self._declared and not rest
+        elif joint := _JOINT.search(run):
+            yield from self._in_run(run[: joint.start()], start)
+            yield from self._in_run(run[joint.end() :], start + joint.end())
+        elif rest and first.lower() in words.stop_words("en"):
+            yield from self._in_run(rest, start + len(first) + 1)
+
+    def _unspaced(self, line: str) -> Iterator[tuple[int, int, str, bool]]:
+        for run in _UNSPACED.finditer(line):
+            for start in range(run.start(), run.end() - 1):
+                for end in range(start + 2, min(start + _LONGEST_UNSPACED, run.end()) + 1):
+                    if site := self._declared.get(unicodedata.normalize("NFKD", line[start:end])):
+                        yield start, end, site, False

@@ -1,0 +1,116 @@
+"""Label files: reading them, and finding the page or profile that each row means."""
+
+import logging
+import sqlite3
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+
+from pipelines.sites import Boundaries
+from pipelines.tables import Column, Row, read_table
+from pipelines.urls import from_typed, key_of
+from storage import predictions, sites
+from storage.errors import UserError
+
+log = logging.getLogger(__name__)
+
+Finder = Callable[[str], int | None]  # from a cell to the number of a page or profile
+
+_LABELS = (
+    Column("label", ("class", "category")),
+    Column("key", ("id", "site", "name"), required=False),
+    Column("url", ("page",), required=False),
+)
+_CLASSES = (Column("label", ("class", "category", "name")), Column("description", required=False))
+_SHOWN = 3
+MOST_CLASSES = 500
+
+
+def read_labels(file: Path) -> tuple[str, list[Row]]:
+    """The column that names what is labelled, "url" or "key", and the rows that have a label."""
+    rows = [row for row in read_table(file, _LABELS) if row["label"]]
+    if not rows:
+        raise UserError(f"{file} holds no labels; to sort by class names alone, give them with --classes")
+    keys, urls = ({row[column] for row in rows} - {""} for column in ("key", "url"))
+    if not (keys or urls):
+        raise UserError(f"{file} needs a column 'url' (pages) or 'key' (profiles); class names go with --classes")
+    return "url" if len(urls) >= len(keys) else "key", rows
+
+
+def read_classes(classes: str | Path | Mapping[str, str]) -> dict[str, str]:
+    """Each class and its description, which may be empty."""
+    if isinstance(classes, Mapping):
+        return dict(classes)
+    found: dict[str, str] = {}
+    for row in read_table(Path(classes), _CLASSES, plain_list=True):
+        label, _, description = row["label"].partition(": ") if not row["description"] else (row["label"], "", "")
+        if label:
+            found[label] = f"{found.get(label, '')} {description or row['description']}".strip()
+    return found
+
+
+def spellings(labels: Sequence[str]) -> dict[str, str]:
+    """Labels that differ only in case or spacing are one class, under its commonest spelling."""
+    commonest: dict[str, str] = {}
+    for label, _ in Counter(labels).most_common():
+        commonest.setdefault(_folded(label), label)
+    if len(commonest) > MOST_CLASSES:
+        raise UserError(f"there are {len(commonest):,} classes, and the limit is {MOST_CLASSES}")
+    return {label: commonest[_folded(label)] for label in labels}
+
+
+def match(file: Path, column: str, rows: Sequence[Row], find: Finder, what: str) -> dict[int, str]:
+    """The label of each page or profile that has one."""
+    places = [find(row[column]) for row in rows]
+    stray = [(row, row[column]) for row, place in zip(rows, places, strict=True) if place is None]
+    report_unmatched(file, stray, len(rows), what)
+    given = [(place, row["label"]) for row, place in zip(rows, places, strict=True) if place is not None]
+    if clashes := len({(place, _folded(label)) for place, label in given}) - len(dict(given)):
+        log.warning("%s gives another label to a %s %d time(s); the last row holds", file.name, what, clashes)
+    return dict(given)
+
+
+def report_unmatched(file: Path, stray: Sequence[tuple[Row, str]], total: int, what: str) -> None:
+    shown = ", ".join(f"row {row.number} ({text[:80]!r})" for row, text in stray[:_SHOWN])
+    if len(stray) == total:
+        raise UserError(f"no label in {file} matches a {what} in the store" + (f": see {shown}" if stray else ""))
+    if stray:
+        more = " and others" if stray[_SHOWN:] else ""
+        log.warning(
+            f"{len(stray):,} of {total:,} labels in %s match no {what} in the store: %s{more}", file.name, shown
+        )
+
+
+def page_finder(db: sqlite3.Connection, ids: Sequence[int]) -> Finder:
+    places = {id: place for place, id in enumerate(ids)}
+
+    def find(text: str) -> int | None:
+        if not (url := from_typed(text)):
+            return None
+        key = key_of(url)
+        found = (predictions.url_id(db, spelling) for spelling in (key, key.removesuffix("/"), f"{key}/"))
+        return next((places[id] for id in found if id in places), None)
+
+    return find
+
+
+def profile_finder(db: sqlite3.Connection, keys: Sequence[str]) -> Finder:
+    """By key; failing that by a name or site that only one profile has, or by a key that a spreadsheet has changed."""
+    places, boundaries = {key: place for place, key in enumerate(keys)}, Boundaries(sites.boundaries(db))
+    loosely: dict[str, set[int]] = {}
+    for name, key in [*predictions.profile_names(db), *zip(keys, keys, strict=True)]:
+        if key in places:
+            loosely.setdefault(_folded(name).lstrip("0'"), set()).add(places[key])
+
+    def find(text: str) -> int | None:
+        if text in places:
+            return places[text]
+        url = from_typed(text)
+        found = loosely.get(_folded(text).lstrip("0'")) or loosely.get(boundaries.site_of(url) if url else "") or ()
+        return next(iter(found)) if len(found) == 1 and text else None
+
+    return find
+
+
+def _folded(text: str) -> str:
+    return " ".join(text.casefold().split())

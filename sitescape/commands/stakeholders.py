@@ -1,0 +1,71 @@
+from pathlib import Path
+from typing import Any
+
+import click
+
+from sitescape.terminal import FILE, db_option, format_option, note, print_rows
+
+_SHOWN = 50
+_OUT = click.Path(dir_okay=False, path_type=Path)
+
+
+@click.command()
+@click.argument("companies", nargs=-1, metavar="[COMPANY]...")
+@click.option(
+    "--companies", "companies_file", type=FILE, help="One site a line, or columns website,name,domains,names."
+)
+@click.option("--alias", "aliases", multiple=True, metavar="TEXT", help="Another domain or name of the one company.")
+@click.option("--labels", type=FILE, help="Learn from columns company,url,label.")
+@click.option("--lexicon", "lexicons", type=FILE, multiple=True, help="More cues: columns cue,zone,owner,named,weight.")
+@click.option(
+    "--features",
+    type=click.Choice(["context", "structural", "textual", "combined"]),
+    default="context",
+    show_default=True,
+    help="What to learn from. The last three are Chung's.",
+)
+@click.option("--algorithm", type=click.Choice(["svm", "network"]), default="svm", show_default=True)
+@click.option("--compare", is_flag=True, help="Print the scores of all features and algorithms, not the rows.")
+@click.option("--replace", is_flag=True, help="Forget the rows of other companies.")
+@click.option("--review", type=_OUT, metavar="FILE", help="Write the least certain rows to a CSV or XLSX sheet.")
+@click.option("--review-rows", type=click.IntRange(min=1), default=100, show_default=True, metavar="N")
+@click.option("--corrections", type=FILE, help="Read a review sheet back. Corrections always win.")
+@format_option
+@db_option
+def command(
+    review: Path | None, review_rows: int, corrections: Path | None, format_: str, db: Path, **options: Any
+) -> None:
+    """Type the sites that link to each company, or that its pages name.
+
+    A company is a site; without one, the seeds are taken. Given alone, --review and --corrections type nothing anew.
+    """
+    from sitescape.analysis import stakeholders_review
+
+    if corrections:
+        note(f"{stakeholders_review.import_corrections(db, corrections):,} correction(s) applied.")
+    if not (review or corrections) or any(options[name] for name in options.keys() - {"features", "algorithm"}):
+        _type(db, options, format_)
+    if review:
+        count = stakeholders_review.export_review(db, review, review_rows)
+        note(f"{count:,} row(s) are in {review}. Fill in the column 'correction', then use --corrections {review}.")
+
+
+def _type(db: Path, options: dict[str, Any], format_: str) -> None:
+    from sitescape.analysis.stakeholders import type_stakeholders
+
+    found = type_stakeholders(db, **options)
+    if options["compare"]:
+        print_rows(("method", "accuracy", "macro_f1"), ((name, *s) for name, s in found.scores.items()), format_)
+    else:
+        for name, (accuracy, macro_f1) in found.scores.items():
+            note(f"{name}: accuracy {accuracy:.3f}, macro-F1 {macro_f1:.3f}")
+        shown = found.rows[:_SHOWN] if format_ == "table" else found.rows
+        if shown or format_ != "table":
+            columns = ("company", "site", "type", "confidence", "url", "quote")
+            print_rows(columns, ([getattr(row, column) for column in columns] for row in shown), format_)
+    if found.rows:
+        unknown = sum(row.type == "unknown" for row in found.rows)
+        note(f"{len(found.rows):,} row(s), {unknown:,} of them unknown, are in the view stakeholders.")
+    if found.unlinked:
+        names = ", ".join(found.unlinked[:3]) + (f" and {len(found.unlinked) - 3:,} more" if found.unlinked[3:] else "")
+        note(f"The store links no site to {names}; try `sitescape backlinks {found.unlinked[0]}`.")
