@@ -104,3 +104,7 @@ def attributes(db: sqlite3.Connection) -> dict[str, dict[str, str]]:
     """The other columns of the user's files: for each heading, its value by profile key."""
     rows = db.execute("select a.key, p.key, a.value from profiles as p, json_each(p.attributes) as a order by 1")
     return {name: {key: str(value) for _, key, value in cells} for name, cells in groupby(rows, lambda row: row[0])}
+
+
+def count(db: sqlite3.Connection) -> int:
+    return int(db.execute("select count(*) from profile_sources").fetchone()[0])

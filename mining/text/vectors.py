@@ -96,3 +96,23 @@ def with_data(matrix: Sparse, data: Array) -> Sparse:
 def inverse(values: Array) -> Array:
     """1 / x, and 0 for 0."""
     return np.asarray(1 / np.where(values > 0, values, np.inf))
+
+
+def largest(matrix: Sparse, count: int) -> Array:
+    """The columns of each row's `count` largest positive values, largest first, padded with -1."""
+    lengths = np.diff(matrix.indptr)
+    rows = np.repeat(np.arange(matrix.shape[0]), lengths)
+    # Positive floats order as their bits do, so one sort of integers orders by row and by value.
+    bits = np.maximum(matrix.data, 0).astype(np.float32).view(np.int32)
+    order = np.argsort((rows << 32) - bits, kind="stable")
+    rank = counting_up(lengths)
+    kept = (rank < count) & (bits[order] > 0)
+    columns = np.full((matrix.shape[0], count), -1, np.int32)
+    columns[rows[kept], rank[kept]] = matrix.indices[order[kept]]
+    return columns
+
+
+def counting_up(lengths: Array) -> Array:
+    """0 to n - 1 for each n, joined."""
+    starts = (np.cumsum(lengths) - lengths).astype(np.int32)
+    return np.arange(lengths.sum(), dtype=np.int32) - np.repeat(starts, lengths)

@@ -1,11 +1,12 @@
-"""Words, stop words and stems, by language. Chinese, Japanese and Thai, which have no spaces, become character pairs."""
+"""Words, stop words and stems, by language. Scripts without spaces become overlapping pairs of characters."""
 
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
 from importlib.resources import files
+from itertools import pairwise
 
 import Stemmer
 import stop_words as stop_lists
@@ -17,6 +18,7 @@ _MARKS = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0981-\u0dff"  # 
 _LETTER = rf"[^\W_{_UNSPACED}{_HIRAGANA}{_KATAKANA}]"
 _TOKEN = re.compile(rf"[{_UNSPACED}]+|[{_KATAKANA}]+|(?:{_LETTER}+[{_MARKS}]*)+|[^\w\s\-]|[{_HIRAGANA}]+")
 _PAIRED = re.compile(f"[{_UNSPACED}]")
+_NO_SPACE = re.compile(f"[{_UNSPACED}{_HIRAGANA}{_KATAKANA}]")
 _NO_TERM = re.compile(rf"\W|[{_HIRAGANA}]|\d+(st|nd|rd|th|s)?$")
 _LONGEST_WORD = 40
 _SAME_LISTS = {"no": "nb", "nn": "nb"}
@@ -43,6 +45,17 @@ def tokens(text: str) -> list[str]:
         else:
             found.append(token)
     return found
+
+
+def joined(parts: Sequence[str]) -> str:
+    """Neighbouring tokens as text again."""
+    text = parts[0]
+    for before, token in pairwise(parts):
+        if is_paired(token) and before[-1] == token[0]:
+            text += token[1:]
+        else:
+            text += token if _NO_SPACE.match(token) and _NO_SPACE.match(before) else f" {token}"
+    return text
 
 
 def is_paired(token: str) -> bool:

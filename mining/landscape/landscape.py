@@ -1,0 +1,151 @@
+"""From documents and links to everything that a map shows."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from mining.landscape import methods
+from mining.landscape.centrality import hits, pagerank
+from mining.landscape.content import Content, read_content
+from mining.landscape.continuity import Earlier
+from mining.landscape.kmeans import groups, renumbered
+from mining.landscape.labels import name_clusters
+from mining.landscape.layout import aligned, arrange, with_margin
+from mining.landscape.links import Links
+from mining.landscape.methods import Structure
+from mining.landscape.options import MapOptions
+from mining.landscape.statistics import Cohesion, cohesion, term_shares
+from mining.landscape.wording import Wording
+from mining.text.corpus import Corpus
+from mining.text.phrases import Phrases, find_phrases
+from mining.text.vectors import Array, inverse, largest
+
+SIMILAR = 10
+TERMS = 5
+
+
+@dataclass(frozen=True)
+class Cluster:
+    parent: int | None  # its number in the level above
+    profiles: Array
+    label: str
+    keywords: list[str]
+    descriptive: list[str]
+    discriminating: list[str]
+    cohesion: Cohesion
+    centre: tuple[float, float]
+
+
+class Likeness(NamedTuple):
+    profile: int
+    rank: int
+    other: int
+    score: float
+    content: float  # the cosine of their texts
+    link: float  # a half for each direction
+    cocitation: float  # the cosine of their sets of citers
+    direction: str | None
+    common_citers: int
+    shared_phrases: str
+
+
+@dataclass(frozen=True)
+class Landscape:
+    placed: Array  # the profiles that text or links could place
+    levels: list[Array]  # the cluster of each of those
+    clusters: list[list[Cluster]]
+    positions: Array  # from here on, of all profiles
+    importance: Array  # PageRank, hub and authority; NaN for a profile without a site
+    key_phrases: list[list[str]]
+    similar: Iterator[Likeness]  # worked out as it is read
+
+
+def survey(corpus: Corpus, links: Links, options: MapOptions, earlier: Earlier) -> Landscape:
+    phrases = find_phrases(corpus)
+    content = read_content(phrases)
+    wording = Wording(phrases, content)
+    key_phrases = [wording.key_phrases(profile) for profile in range(corpus.size)]
+    importance = links.sites @ np.column_stack([pagerank(links.graph), *hits(links.graph)])
+    importance[links.sites.sum(axis=1) == 0] = np.nan
+    found = _structure(phrases, content, links, options, earlier)
+    if not found:
+        nobody = np.zeros(0, int)
+        positions = with_margin(np.zeros((0, 2)), nobody, corpus.size)
+        return Landscape(nobody, [], [], positions, importance, key_phrases, iter(()))
+    points = _points(found, options, earlier)
+    return Landscape(
+        found.placed,
+        found.levels,
+        list(_clusters(found, wording, points)),
+        with_margin(points, found.placed, corpus.size),
+        importance,
+        key_phrases,
+        _similar(found, content, links, wording),
+    )
+
+
+def _structure(
+    phrases: Phrases, content: Content, links: Links, options: MapOptions, earlier: Earlier
+) -> Structure | None:
+    if options.method == "bisecting":
+        return methods.bisecting(phrases.corpus, options)
+    if options.method != "fused":
+        return methods.normalized_cut(phrases, links, options)
+    start = earlier.levels if earlier.keeps_clusters else []
+    found = methods.fused(content, links, options, start)
+    if found and start and earlier.same_data:  # settling once more could move a profile on a border
+        return replace(found, levels=[renumbered(labels[found.placed]) for labels in start])
+    return found
+
+
+def _points(found: Structure, options: MapOptions, earlier: Earlier) -> Array:
+    before = earlier.positions[found.placed] if earlier.keeps_positions else np.full(found.axes.shape, np.nan)
+    if earlier.same_data and not np.isnan(before).any():
+        return np.asarray(before)
+    return aligned(found.axes, before) if options.layout == "mds" else arrange(found.neighbours, found.axes, before)
+
+
+def _clusters(found: Structure, wording: Wording, points: Array) -> Iterator[list[Cluster]]:
+    vectors = methods.plain_tfidf(wording.phrases.corpus.counts())[found.placed]
+    for depth, names in enumerate(name_clusters(wording, found.placed, found.levels)):
+        labels = found.levels[depth]
+        descriptive, discriminating = (largest(shares, TERMS).tolist() for shares in term_shares(vectors, labels))
+        yield [
+            Cluster(
+                parent=int(found.levels[depth - 1][rows[0]]) if depth else None,
+                profiles=found.placed[rows],
+                label=names[cluster].label,
+                keywords=names[cluster].keywords,
+                descriptive=wording.distinct(descriptive[cluster], TERMS),
+                discriminating=wording.distinct(discriminating[cluster], TERMS),
+                cohesion=tightness,
+                centre=tuple(np.median(points[rows], axis=0).tolist()),
+            )
+            for cluster, (rows, tightness) in enumerate(
+                zip(groups(labels), cohesion(found.vectors, labels), strict=True)
+            )
+        ]
+
+
+def _similar(found: Structure, content: Content, links: Links, wording: Wording) -> Iterator[Likeness]:
+    others = found.placed[found.neighbours.index[:, :SIMILAR]]
+    if not others.size:
+        return
+    columns = [_parts(found.placed, other, content, links) for other in others.T]
+    numbers = np.dstack([found.neighbours.score[:, :SIMILAR].clip(0, 1), np.stack(columns, axis=1)]).round(4)
+    directions = ((None, "from"), ("to", "both"))
+    for profile, row, values in zip(found.placed.tolist(), others, numbers, strict=True):
+        each = zip(row.tolist(), values.tolist(), wording.shared(profile, row), strict=True)
+        for rank, (other, (score, text, to, back, cocitation, citers), shared) in enumerate(each, 1):
+            parts = (score, text, (to + back) / 2, cocitation)
+            yield Likeness(profile, rank, other, *parts, directions[to > 0][back > 0], int(citers), ", ".join(shared))
+
+
+def _parts(own: Array, other: Array, content: Content, links: Links) -> Array:
+    """For each pair: the cosine of the texts, a link there, a link back, co-citation, and the number of citers."""
+    text = np.einsum("ij,ij->i", content.vectors[own], content.vectors[other]).clip(0, 1)
+    common, cited = links.citers[own].multiply(links.citers[other]).sum(axis=1), links.citers.sum(axis=1)
+    cocitation = common * inverse(np.sqrt(cited[own] * cited[other]))
+    return np.column_stack([text, links.direct[own, other], links.direct[other, own], cocitation, common]).astype(float)

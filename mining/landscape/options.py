@@ -1,0 +1,37 @@
+"""What a user may choose about a map. It imports nothing heavy, so that the command can use it."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+from storage.errors import UserError
+
+METHODS = ("fused", "bisecting", "spectral", "genetic")
+DENSE_METHODS = ("spectral", "genetic")
+LAYOUTS = ("tsne", "mds")
+
+
+@dataclass(frozen=True)
+class MapOptions:
+    clusters: tuple[int, ...] = ()  # how many in all at each level
+    method: str = "fused"
+    layout: str = "tsne"
+    alpha: float | None = None
+    beta: float | None = None
+
+    def __post_init__(self) -> None:
+        for name, value, known in (("method", self.method, METHODS), ("layout", self.layout, LAYOUTS)):
+            if value not in known:
+                raise UserError(f"there is no {name} {value!r}; choose from {', '.join(known)}")
+        if any(upper >= lower for upper, lower in pairwise((0, *self.clusters))):
+            raise UserError("--clusters takes the total at each level, rising from 1 or more, such as 8 or 8,40")
+        if self.method not in DENSE_METHODS and (self.alpha, self.beta) != (None, None):
+            raise UserError("--alpha and --beta belong to --method spectral and --method genetic")
+        if not (min(self.shares) >= 0 and sum(self.shares) <= 1 + 1e-9):
+            raise UserError("--alpha and --beta must be 0 or more, and add up to 1 at most")
+
+    @property
+    def shares(self) -> tuple[float, float]:
+        """Alpha and beta. One that is not given shares the rest equally with co-citation."""
+        given = [share for share in (self.alpha, self.beta) if share is not None]
+        rest = (1 - sum(given)) / (3 - len(given))
+        return rest if self.alpha is None else self.alpha, rest if self.beta is None else self.beta

@@ -1,0 +1,20 @@
+from pathlib import Path
+
+import click
+
+from sitescape.terminal import db_option, printable
+
+
+@click.command()
+@click.argument("cluster")
+@click.argument("name")
+@db_option
+def command(cluster: str, name: str, db: Path) -> None:
+    """Give a cluster a name that later maps keep.
+
+    CLUSTER is its id or its label. An empty NAME ("") restores the automatic label.
+    """
+    from sitescape.analysis.landscape_clusters import rename_cluster
+
+    renamed = rename_cluster(db, cluster, name)
+    click.echo(printable(f"Cluster {renamed.id} is now called {renamed.name}"))
