@@ -68,7 +68,7 @@ class Ledger:
         books.directory.trim()
         return books.receipt
 
-    def finish(self, deferred: dict[str, str]) -> str:
+    def finish(self, deferred: dict[str, str]) -> str | None:
         """End a run that was not cut short, and say why it stopped."""
         books = self.books
         with transaction(self.db):
@@ -159,14 +159,16 @@ class Ledger:
             self.books.queue.close_sites(site_ids, OVER_BUDGET, reason)
             self.books.receipt.closed_sites |= site_ids
 
-    def _stop_reason(self, deferred: int) -> str:
+    def _stop_reason(self, deferred: int) -> str | None:
         books = self.books
         if books.budget.exhausted:
             return f"the budget of {books.budget.pages:,} pages is spent (--max-pages)"
         if self.strategy.stop_reason:
             return self.strategy.stop_reason
-        outcomes = Counter(outcome for _, outcome, *_ in seeds.outcomes(self.db)) if self._expansion else {}
-        if outcomes and not outcomes.keys() & {FINE, sites.MOVED}:
+        if not self._expansion:
+            return f"sites left for the next run: {deferred:,}" if deferred else None
+        outcomes = Counter(outcome for _, outcome, *_ in seeds.outcomes(self.db))
+        if not outcomes.keys() & {FINE, sites.MOVED}:
             return "no seed gave a page to go on from: " + ", ".join(f"{n} {what}" for what, n in outcomes.items())
         notes = ["no links are left to follow"]
         if capped := len(books.budget.exhausted_sites()):
