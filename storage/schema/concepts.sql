@@ -5,8 +5,8 @@ create table concept (
     label text not null,
     cluster_id integer,  -- set when the concepts are those of the cluster tree
     rank integer unique,
-    parent_iri text,     -- of a key concept: the nearest key concept above it
-    descendants integer not null,
+    parent_iri text,      -- of a key concept: the nearest key concept above it
+    descendants integer,  -- of a key concept: how many concepts lie below it
     score real not null,
     name_simplicity real not null,
     basic_level real not null,

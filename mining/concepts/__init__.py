@@ -1,0 +1,1 @@
+"""Key Concept Extraction: the few concepts that best sum up an is-a hierarchy."""
