@@ -59,6 +59,12 @@ def tied_members(db: sqlite3.Connection, min_overlap: float) -> Iterator[tuple[s
     )
 
 
+def page_texts(db: sqlite3.Connection, versions: Iterable[int]) -> list[tuple[str, str | None]]:
+    """The main text and language of each."""
+    query = "select coalesce(main_text, text), language from page_version where id = ?"
+    return [db.execute(query, (version,)).fetchone() for version in versions]
+
+
 def phrases(db: sqlite3.Connection) -> list[str]:
     """Every name and keyword of the result."""
     return [phrase for (phrase,) in db.execute("select name from person union select keyword from keyword")]

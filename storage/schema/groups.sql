@@ -8,7 +8,7 @@ create table person_group (
 create table person (
     id integer primary key,
     name text not null unique,
-    group_id integer references person_group,  -- null for a name that meets no keyword
+    group_id integer references person_group,  -- null for a name that no hits could place
     fit real,      -- the share of the person's keyword weight that lies in the group's keywords
     pages integer  -- how many pages name the person; null when that is not known
 );
@@ -16,8 +16,8 @@ create table person (
 create table keyword (
     id integer primary key,
     keyword text not null unique,
-    group_id integer references person_group,  -- null for a keyword that meets no name
-    weight real  -- its edge weight inside the group
+    group_id integer references person_group,  -- null likewise
+    weight real  -- what ranks it within the group
 );
 
 -- The few keywords that weigh most for each person.

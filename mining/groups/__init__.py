@@ -1,0 +1,1 @@
+"""Groups of people, from the keywords that share pages with their names."""

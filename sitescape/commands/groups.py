@@ -1,0 +1,62 @@
+from pathlib import Path
+from typing import Any
+
+import click
+
+from sitescape.terminal import FILE, db_option, format_option, note, print_rows
+
+_SHOWN = 10
+
+
+@click.command()
+@click.option("--names", type=FILE, help="The people: one a line, or a column `name`.")
+@click.option("--keywords", type=FILE, help="One a line, or a column `keyword`. Default: drawn from the store.")
+@click.option("--source", default="store", show_default=True, metavar="NAME", help="Whose hit counts to use.")
+@click.option("--counts", type=FILE, help="Ready counts, in columns name,keyword,count.")
+@click.option("--pairs", type=FILE, help="With --counts, the network's counts, in columns name,other_name,count.")
+@click.option("--groups", type=int, metavar="K", help="How many groups. Default: chosen from the data.")
+@click.option(
+    "--method",
+    type=click.Choice(["mixture", "spectral"]),
+    default="mixture",
+    show_default=True,
+    help="spectral is Dhillon's, which collapses on sparse counts.",
+)
+@click.option("--network/--no-network", default=True, help="Whether to count pairs of names too.")
+@click.option(
+    "--overlap-floor",
+    type=click.IntRange(min=0),
+    metavar="PAGES",
+    help="Overlap is 0 unless both names have more pages. Default: 1, or 30 with --source.",
+)
+@click.option("--delete", multiple=True, metavar="NAME", help="Delete a person from this and all later results.")
+@click.option("--restore", multiple=True, metavar="NAME", help="Let a deleted person into later results again.")
+@format_option
+@db_option
+def command(delete: tuple[str, ...], restore: tuple[str, ...], format_: str, db: Path, **options: Any) -> None:
+    """Group people by the keywords that share pages with their names."""
+    from sitescape.analysis.groups_deletion import delete_person, restore_person
+
+    for name in delete:
+        outcome = "is deleted from the groups" if delete_person(db, name) else "is not in the present groups"
+        note(f"{name} {outcome}, and stays out of later ones.")
+    for name in restore:
+        restore_person(db, name)
+        note(f"{name} can be in later groups again.")
+    if options["names"] or options["counts"] or not (delete or restore):
+        _group(db, options, format_)
+
+
+def _group(db: Path, options: dict[str, Any], format_: str) -> None:
+    from sitescape.analysis.groups import find_groups
+
+    found = find_groups(db, **options)
+    rows = ((g.id, len(g.members), ", ".join(g.keywords[:_SHOWN]), "; ".join(g.members[:3])) for g in found.groups)
+    print_rows(("group", "people", "top_keywords", "typical_members"), rows, format_)
+    for kind, phrases in (("name", found.unmatched_names), ("keyword", found.unmatched_keywords)):
+        if phrases:
+            shown = "; ".join(phrases[:_SHOWN]) + ("; see the view group_unmatched" if phrases[_SHOWN:] else "")
+            note(f"{len(phrases):,} {kind}(s) have no hits that could place them: {shown}")
+    if len(found.groups) < (options["groups"] or 0):
+        note(f"The counts tell only {len(found.groups)} group(s) apart.")
+    note(f"The people are in the view group_members, and their {found.ties:,} tie(s) in group_ties.")
