@@ -10,6 +10,8 @@ from typing import Any
 
 WORDS: dict[str, Any] = tomllib.loads(files(__package__).joinpath("market.toml").read_text(encoding="utf-8"))
 CONFERENCE = "energysummit.example"
+DEAD = "flickerfuel.example"
+MOVED = {"gustling-turbines.example": "gustling.example"}
 
 
 @dataclass(eq=False)

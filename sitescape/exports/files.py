@@ -1,5 +1,6 @@
 """Writing a result file: whole or not at all, and never in the place of a database."""
 
+import re
 import shutil
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
@@ -9,6 +10,7 @@ from tempfile import TemporaryDirectory
 from storage.errors import UserError
 
 _SQLITE = b"SQLite format 3\0"
+_NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def ending(out: Path, allowed: Collection[str]) -> str:
@@ -42,3 +44,8 @@ def replacing(out: Path) -> Iterator[Path]:
         if target.exists():
             shutil.copymode(target, draft)
         draft.replace(target)
+
+
+def xml_text(text: str) -> str:
+    """Without the characters that no XML file may hold."""
+    return _NOT_XML.sub("\ufffd", text)

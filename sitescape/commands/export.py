@@ -1,0 +1,27 @@
+from pathlib import Path
+
+import click
+
+from sitescape.terminal import db_option
+
+
+@click.command()
+@click.argument("what")
+@click.option(
+    "--out", required=True, type=click.Path(path_type=Path), metavar="FILE", help="Its ending picks the format."
+)
+@db_option
+def command(what: str, out: Path, db: Path) -> None:
+    """Write a view, a graph or the taxonomy for another program.
+
+    \b
+    WHAT                                ending of FILE
+    any view, map, or a SELECT query    .csv .xlsx .jsonl
+    map, links, stakeholders, groups    .gexf .graphml .json (VOSviewer)
+    taxonomy                            .ttl .rdf .nt .jsonld (SKOS) .owl (OWL)
+    groups                              .ttl .rdf .nt .jsonld (FOAF)
+    warc                                .warc.gz
+    """
+    from sitescape.exports.export import export
+
+    click.echo(f"Wrote {export(what, out, db)} to {out}.")

@@ -1,0 +1,133 @@
+// Which part of a plane a canvas shows, and the ways to move it: wheel, drag, pinch, double click and keys.
+
+const MAX_ZOOM = 400;
+const FLIGHT_MS = 350;
+const MARGIN = 48;
+
+export class Camera {
+  /** `x` and `y` are the point at the centre; at `zoom` 1 all of `bounds` fits. */
+  constructor(bounds, onMove) {
+    Object.assign(this, { bounds, onMove, width: 1, height: 1, zoom: 1, ...centreOf(bounds) });
+  }
+
+  get scale() {
+    return this.zoom * this.scaleFor(this.bounds);
+  }
+
+  scaleFor({ left, right, top, bottom }) {
+    const room = (pixels) => Math.max(pixels - 2 * MARGIN, pixels / 2);
+    return Math.min(room(this.width) / (right - left || 1), room(this.height) / (bottom - top || 1));
+  }
+
+  /** A function from the plane to pixels, good until the camera moves. */
+  projection() {
+    const { scale, x, y, width, height } = this;
+    return (point) => [(point.x - x) * scale + width / 2, (point.y - y) * scale + height / 2];
+  }
+
+  moveTo({ x, y, zoom }) {
+    const { left, right, top, bottom } = this.bounds;
+    Object.assign(this, { x: clamp(x, left, right), y: clamp(y, top, bottom), zoom });
+    this.onMove();
+  }
+
+  /** Where the camera stands after zooming by `factor` around a pixel. */
+  zoomed(factor, [px, py] = [this.width / 2, this.height / 2]) {
+    const zoom = clamp(this.zoom * factor, 0.7, MAX_ZOOM);
+    const shift = (1 - this.zoom / zoom) / this.scale;
+    return { x: this.x + (px - this.width / 2) * shift, y: this.y + (py - this.height / 2) * shift, zoom };
+  }
+
+  panned(dx, dy) {
+    return { x: this.x - dx / this.scale, y: this.y - dy / this.scale, zoom: this.zoom };
+  }
+
+  framing(bounds, maxZoom = MAX_ZOOM) {
+    return { ...centreOf(bounds), zoom: clamp(this.scaleFor(bounds) / this.scaleFor(this.bounds), 1, maxZoom) };
+  }
+
+  jumpTo(place) {
+    cancelAnimationFrame(this.flight);
+    this.moveTo(place);
+  }
+
+  flyTo(to) {
+    if (matchMedia("(prefers-reduced-motion: reduce)").matches) return this.jumpTo(to);
+    const [{ x, y, zoom }, start] = [this, performance.now()];
+    const step = () => {
+      const done = 1 - (1 - Math.min(1, (performance.now() - start) / FLIGHT_MS)) ** 3;
+      const between = (from, end) => from + (end - from) * done;
+      // Moving evenly in 1/zoom keeps the point that is zoomed around at its pixel.
+      this.moveTo({ x: between(x, to.x), y: between(y, to.y), zoom: 1 / between(1 / zoom, 1 / to.zoom) });
+      if (done < 1) this.flight = requestAnimationFrame(step);
+    };
+    cancelAnimationFrame(this.flight);
+    step();
+  }
+}
+
+export const clamp = (value, low, high) => Math.min(high, Math.max(low, value));
+
+const centreOf = ({ left, right, top, bottom }) => ({ x: (left + right) / 2, y: (top + bottom) / 2 });
+
+/** The box around the points, leaving out the share `trim` of them on each side. */
+export function boundsOf(points, trim = 0) {
+  const [xs, ys] = ["x", "y"].map((axis) => Float64Array.from(points, (point) => point[axis]).sort());
+  const skip = Math.floor(points.length * trim);
+  return { left: xs[skip], right: xs.at(-1 - skip), top: ys[skip], bottom: ys.at(-1 - skip) };
+}
+
+/** `onTap` and `onHover` receive a pixel; `onHover` receives null when the pointer leaves or drags. */
+export function steer(camera, canvas, { onTap, onHover }) {
+  const pointers = new Map();
+  const pixel = (event) => [event.offsetX, event.offsetY];
+  let travelled = 0;
+
+  function grip() {
+    const [a, b = a] = pointers.values();
+    return { at: [(a[0] + b[0]) / 2, (a[1] + b[1]) / 2], span: Math.hypot(a[0] - b[0], a[1] - b[1]) || 1 };
+  }
+
+  canvas.onpointerdown = (event) => {
+    if (event.button) return;
+    canvas.setPointerCapture(event.pointerId);
+    travelled = pointers.size ? Infinity : 0;
+    pointers.set(event.pointerId, pixel(event));
+  };
+  canvas.onpointermove = (event) => {
+    if (!pointers.has(event.pointerId)) return onHover(pixel(event));
+    const before = grip();
+    pointers.set(event.pointerId, pixel(event));
+    const after = grip();
+    const [dx, dy] = [after.at[0] - before.at[0], after.at[1] - before.at[1]];
+    travelled += Math.hypot(dx, dy);
+    onHover(null);
+    camera.jumpTo(camera.panned(dx, dy));
+    camera.jumpTo(camera.zoomed(after.span / before.span, after.at));
+  };
+  canvas.onpointerup = (event) => pointers.delete(event.pointerId) && travelled < 6 && onTap(pixel(event));
+  canvas.onpointercancel = (event) => pointers.delete(event.pointerId);
+  canvas.onpointerleave = () => onHover(null);
+  canvas.ondblclick = (event) => camera.flyTo(camera.zoomed(2.5, pixel(event)));
+  canvas.onwheel = (event) => {
+    event.preventDefault();
+    const pixels = event.deltaY * (event.deltaMode ? 30 : 1) * (event.ctrlKey ? 4 : 1); // Ctrl: a touchpad's pinch
+    onHover(null);
+    camera.jumpTo(camera.zoomed(Math.exp(-clamp(pixels, -300, 300) / 450), pixel(event)));
+  };
+  canvas.onkeydown = (event) => {
+    const place = {
+      ArrowLeft: camera.panned(120, 0),
+      ArrowRight: camera.panned(-120, 0),
+      ArrowUp: camera.panned(0, 120),
+      ArrowDown: camera.panned(0, -120),
+      "+": camera.zoomed(1.6),
+      "=": camera.zoomed(1.6),
+      "-": camera.zoomed(1 / 1.6),
+      0: camera.framing(camera.bounds),
+    }[event.key];
+    if (!place || event.ctrlKey || event.metaKey || event.altKey) return;
+    event.preventDefault();
+    camera.flyTo(place);
+  };
+}

@@ -1,0 +1,3 @@
+// What `sitescape.explorer.report` gathered from the store.
+
+export const data = JSON.parse(document.getElementById("data").textContent);

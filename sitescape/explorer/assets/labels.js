@@ -1,0 +1,69 @@
+// Writes labels on a canvas, first come first served, so that no two overlap.
+
+import { shorten, wrapped } from "./text.js";
+
+export const FONT = 'Inter, "Segoe UI", -apple-system, BlinkMacSystemFont, Roboto, "Helvetica Neue", Arial, sans-serif';
+const GAP = 2;
+
+export class Labels {
+  /** `taken` are boxes to keep clear, as {left, top, right, bottom}. */
+  constructor(context, width, height, taken) {
+    Object.assign(this, { context, width, height, boxes: [...taken] });
+    Object.assign(context, { textAlign: "center", textBaseline: "middle", lineJoin: "round" });
+  }
+
+  /** A cluster's name, centred on a point or as near above or below it as there is room. */
+  over(thing, [x, y], size, clearance = 0) {
+    const lines = wrapped(shorten(thing.label, 60), 20);
+    const font = { size, weight: 700, colour: thing.style.ink };
+    return this.write(thing, lines, font, (width, height) => {
+      const inside = Math.min(Math.max(x, width / 2 + 4), this.width - width / 2 - 4);
+      const away = clearance + height / 2 + GAP;
+      const shifts = clearance ? [-away, away, 0] : [0, -height, height];
+      return shifts.map((shift) => [inside, y + shift]);
+    });
+  }
+
+  /** A node's name, on whichever side of its mark is free. */
+  beside(thing, [x, y], radius, strong) {
+    const font = { size: strong ? 13 : 12, weight: strong ? 700 : 400, colour: strong ? "#141b24" : "#333d49" };
+    return this.write(thing, [shorten(thing.label, 32)], font, (width, height) => {
+      const [dx, dy] = [radius + width / 2 + 2 * GAP, radius + height / 2 + GAP];
+      return [[x + dx, y], [x - dx, y], [x, y + dy], [x, y - dy]];
+    });
+  }
+
+  write(thing, lines, { size, weight, colour }, centres) {
+    const { context } = this;
+    const font = `${weight} ${size}px ${FONT}`;
+    if (font !== this.font) context.font = this.font = font;
+    const [width, leading] = [Math.max(...lines.map((line) => context.measureText(line).width)), 1.2 * size];
+    const height = leading * lines.length;
+    const box = centres(width, height)
+      .map(([x, y]) => ({ left: x - width / 2, right: x + width / 2, top: y - height / 2, bottom: y + height / 2 }))
+      .find((candidate) => this.isFree(candidate));
+    if (!box) return false;
+    this.boxes.push({ ...box, thing });
+    Object.assign(context, { fillStyle: colour, strokeStyle: "rgb(255 255 255 / 0.88)", lineWidth: size / 3.5 });
+    for (const paint of ["strokeText", "fillText"]) {
+      lines.forEach((line, n) => context[paint](line, box.left + width / 2, box.top + leading * (n + 0.5)));
+    }
+    return true;
+  }
+
+  keepClear([x, y], radius) {
+    this.boxes.push({ left: x - radius, right: x + radius, top: y - radius, bottom: y + radius, mark: true });
+  }
+
+  isFree({ left, right, top, bottom }) {
+    if (left < 0 || top < 0 || right > this.width || bottom > this.height) return false;
+    return !this.boxes.some((box) => {
+      const gap = box.mark ? 0 : GAP;
+      return left < box.right + 2 * gap && right > box.left - 2 * gap && top < box.bottom + gap && bottom > box.top - gap;
+    });
+  }
+
+  thingAt([x, y]) {
+    return this.boxes.find((box) => box.thing && box.left <= x && x <= box.right && box.top <= y && y <= box.bottom)?.thing;
+  }
+}

@@ -1,0 +1,44 @@
+// A cluster's colour and shape. Shapes tell clusters apart once the colours have all been used.
+
+import { data } from "./data.js";
+import { el } from "./dom.js";
+
+// Corners around the origin, each with about the area of the unit circle. The first shape is that circle.
+const SHAPES = [
+  null,
+  [[-0.88, -0.88], [0.88, -0.88], [0.88, 0.88], [-0.88, 0.88]],
+  [[0, -1.35], [1.3, 0.95], [-1.3, 0.95]],
+  [[0, -1.25], [1.25, 0], [0, 1.25], [-1.25, 0]],
+  [[0, 1.35], [1.3, -0.95], [-1.3, -0.95]],
+];
+
+/** A hex colour moved toward white (`grey` 255) or black (0). */
+export function mixed(colour, grey, share) {
+  const channels = colour.match(/\w\w/g).map((hex) => Math.round(parseInt(hex, 16) * (1 - share) + grey * share));
+  return `#${channels.map((channel) => channel.toString(16).padStart(2, "0")).join("")}`;
+}
+
+const styles = new Map();
+
+/** `ink` is dark enough for text on white. */
+export function styleOf(index) {
+  if (!styles.has(index)) {
+    const colour = index == null ? data.unplaced : data.colours[index % data.colours.length];
+    const corners = SHAPES[Math.floor(index / data.colours.length) % SHAPES.length];
+    const green = parseInt(colour.slice(3, 5), 16);
+    styles.set(index, { colour, corners, ink: mixed(colour, 0, Math.max(0, 1 - 90 / green)) });
+  }
+  return styles.get(index);
+}
+
+export function traceMark(context, { corners }, x, y, radius) {
+  context.beginPath();
+  if (!corners) return context.arc(x, y, radius, 0, 2 * Math.PI);
+  for (const [dx, dy] of corners) context.lineTo(x + dx * radius, y + dy * radius);
+  context.closePath();
+}
+
+export function swatch({ colour, corners }) {
+  const outline = corners ? `polygon(${corners.map((corner) => corner.map((at) => `${50 + 37 * at}%`).join(" "))})` : "circle(40%)";
+  return el("span.swatch", { style: `background:${colour};clip-path:${outline}` });
+}

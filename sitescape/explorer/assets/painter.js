@@ -1,0 +1,128 @@
+// Paints one frame of a plane: wash, lines, marks, then labels in their order of right.
+
+import { clamp } from "./camera.js";
+import { Labels } from "./labels.js";
+import { mixed, traceMark } from "./marks.js";
+
+const LABEL_AREA = 7000; // square pixels of canvas for each name
+const LABEL_TRIES = 500;
+const FEW = 250; // with no more marks than this in view, labels keep clear of them
+
+/**
+ * `scene` has `nodes` (the most important first), `weight(node)` from 0 to 1, `regions`, `wash`, `faintLines`,
+ * `lines` ({from, to, colour, dashed, arrow}), `lit` (a Set of the nodes that stand out, or null) and `selection`.
+ * Returns the marks and labels as painted, to find what lies under the pointer.
+ */
+export function paint(context, camera, scene, taken) {
+  const { width, height } = camera;
+  const project = camera.projection();
+  const spacing = Math.sqrt((width * height) / scene.nodes.length) * camera.zoom ** 0.6;
+  const largest = clamp(spacing / 1.6, 2.5, Math.min(14, width / 45));
+  const radiusOf = (node) => largest * (0.25 + 0.75 * scene.weight(node));
+  const marks = [];
+  for (const node of scene.nodes) {
+    const at = project(node);
+    if (at[0] > -20 && at[0] < width + 20 && at[1] > -20 && at[1] < height + 20) {
+      marks.push({ node, at, radius: radiusOf(node), lit: !scene.lit || scene.lit.has(node) });
+    }
+  }
+  context.fillStyle = "#fff";
+  context.fillRect(0, 0, width, height);
+  paintWash(context, camera, scene);
+  context.globalAlpha = scene.lit ? 0.07 : 0.2;
+  for (const [from, to] of scene.faintLines) paintLine(context, project(from), project(to), { colour: "#66717f" }, 0.8);
+  context.globalAlpha = 1;
+  paintMarks(context, marks.filter((mark) => !mark.lit), true);
+  context.globalAlpha = 0.8;
+  for (const line of scene.lines) paintLine(context, project(line.from), project(line.to), line, 1.4, radiusOf(line.to));
+  context.globalAlpha = 1;
+  const lit = marks.filter((mark) => mark.lit);
+  paintMarks(context, lit, false);
+  return { marks, labels: paintLabels(context, camera, scene, lit, taken) };
+}
+
+function paintWash(context, camera, { wash, lit }) {
+  context.globalAlpha = clamp(1.25 - camera.zoom / 8, 0, 1) * (lit ? 0.4 : 1);
+  const size = wash.size * camera.scale;
+  if (context.globalAlpha) context.drawImage(wash.canvas, ...camera.projection()(wash), size, size);
+}
+
+/** Lines bend to their left, so that a link and its return do not hide each other. */
+function paintLine(context, [x0, y0], [x1, y1], { colour, dashed, arrow }, lineWidth, clearance = 0) {
+  const bend = dashed ? 0 : 0.12;
+  const [cx, cy] = [(x0 + x1) / 2 + (y1 - y0) * bend, (y0 + y1) / 2 - (x1 - x0) * bend];
+  Object.assign(context, { strokeStyle: colour, fillStyle: colour, lineWidth });
+  context.setLineDash(dashed ? [2, 4] : []);
+  context.beginPath();
+  context.moveTo(x0, y0);
+  context.quadraticCurveTo(cx, cy, x1, y1);
+  context.stroke();
+  context.setLineDash([]);
+  if (!arrow) return;
+  const angle = Math.atan2(cy - y1, cx - x1);
+  context.beginPath();
+  const tip = [x1 + Math.cos(angle) * (clearance + 1), y1 + Math.sin(angle) * (clearance + 1)];
+  context.moveTo(...tip);
+  for (const turn of [-0.4, 0.4]) context.lineTo(tip[0] + 9 * Math.cos(angle + turn), tip[1] + 9 * Math.sin(angle + turn));
+  context.fill();
+}
+
+function paintMarks(context, marks, pale) {
+  const outlined = marks.length < 3000;
+  Object.assign(context, { strokeStyle: "#fff", lineWidth: 1 });
+  const byStyle = Map.groupBy(marks, (mark) => mark.node.style);
+  for (const [style, same] of byStyle) {
+    context.fillStyle = pale ? mixed(style.colour, 255, 0.72) : style.colour;
+    for (const { at, radius } of same) {
+      if (radius < 1.6) {
+        context.fillRect(at[0] - radius, at[1] - radius, 2 * radius, 2 * radius); // as good as a circle, and quicker
+        continue;
+      }
+      traceMark(context, style, at[0], at[1], radius);
+      context.fill();
+      if (outlined) context.stroke();
+    }
+  }
+}
+
+function paintLabels(context, camera, scene, marks, taken) {
+  const labels = new Labels(context, camera.width, camera.height, taken);
+  const selected = marks.find((mark) => mark.node === scene.selection);
+  if (selected) {
+    Object.assign(context, { strokeStyle: "#141b24", lineWidth: 2 });
+    traceMark(context, selected.node.style, ...selected.at, selected.radius + 3);
+    context.stroke();
+    labels.beside(selected.node, selected.at, selected.radius + 4, true);
+  }
+  const few = marks.length <= FEW;
+  if (few) for (const { at, radius } of marks) labels.keepClear(at, 0.8 * radius);
+  const named = scene.lit && !scene.selection?.members ? [] : scene.regions;
+  for (const region of regionsToName(named, camera, scene.selection, few)) nameRegion(labels, camera, region, few);
+  // A crowded map names only its most important nodes, and more of them the closer one looks.
+  const share = few ? Infinity : clamp(0.12 * camera.zoom ** 1.3, 0, 1);
+  let room = (share * camera.width * camera.height) / LABEL_AREA;
+  for (const { node, at, radius } of marks.slice(0, LABEL_TRIES)) {
+    if (room >= 1 && node !== scene.selection && labels.beside(node, at, radius)) room--;
+  }
+  return labels;
+}
+
+/** A region gives way to its children when it fills much of the canvas. Sparse ones leave the room to their members. */
+function regionsToName(regions, camera, selection, few) {
+  return regions.flatMap((region) => {
+    const { cluster, children, radius } = region;
+    const descend = () => regionsToName(children, camera, selection, few);
+    if (selection?.members && cluster !== selection && !cluster.path?.includes(selection)) return descend();
+    const large = camera.zoom > 1.5 && radius * camera.scale > 0.25 * Math.min(camera.width, camera.height);
+    return children.length && (large || cluster === selection) ? descend() : [region];
+  });
+}
+
+function nameRegion(labels, camera, region, few) {
+  const project = camera.projection();
+  const [x, y] = project(region);
+  if (x < 0 || x > camera.width) return;
+  const size = Math.round(clamp(camera.width / 45, 12, region.cluster.parent ? 14 : 17));
+  const small = few && region.cluster.members.length <= 24;
+  labels.over(region.cluster, [x, y], size, small ? y - project({ x: region.x, y: region.top })[1] + 26 : 0);
+}

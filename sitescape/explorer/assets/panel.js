@@ -1,0 +1,113 @@
+// The side panel: the details of the selection, else what the search found, else an overview.
+
+import { data } from "./data.js";
+import { button, el, empty, fill, paged, section, webLink } from "./dom.js";
+import { found } from "./matching.js";
+import { allClusters, countOf, groups, linked, people, profiles, similarTo, siteOf } from "./model.js";
+import { stakeholders, topClusters } from "./model.js";
+import { chips, figures, pick, pickRow } from "./parts.js";
+import { go, select, state } from "./state.js";
+import { capital, counted, number, phrases } from "./text.js";
+
+const LINK_REASONS = { to: "is linked from it", from: "links to it", both: "they link to each other" };
+const PLURAL = capital(`${data.noun}s`);
+
+const listing = (heading, things, draw = (thing) => pickRow(thing), first = 8) =>
+  things.length > 0 && section(heading, paged(things, draw, { first }));
+
+const sizedRow = (cluster) => pickRow(cluster, number(cluster.size));
+
+function overview() {
+  if (state.view === "groups") return listing("Groups", groups, sizedRow, 30);
+  return [
+    figures([
+      [number(data.total), PLURAL],
+      topClusters.length > 0 && [number(topClusters.length), "Communities"],
+      data.crawl && [number(data.crawl.pages), "Pages"],
+    ]),
+    listing("Communities", topClusters, sizedRow, 30),
+    listing(data.measure === "pagerank" ? "Most important" : "Most typical", profiles.slice(0, 5)),
+    data.left_out.length > 0 && section("Left out of this file", data.left_out.map((note) => el("p.remark", note))),
+  ];
+}
+
+function results() {
+  const kinds = [[PLURAL, profiles], ["Communities", allClusters], ["People", people], ["Groups", groups]];
+  const lists = kinds.map(([heading, things]) => {
+    const hits = found(things);
+    const where = (thing) => thing.path?.findLast((cluster) => cluster !== thing)?.label;
+    return listing(`${heading} · ${number(hits.length)}`, hits, (thing) => pickRow(thing, null, where(thing)));
+  });
+  return lists.some(Boolean) ? lists : empty(`No name or phrase matches “${state.query}”.`);
+}
+
+function profileDetails(profile) {
+  const { details } = profile;
+  if (!details) return el("p.remark", `${profile.key}. This file has no room for its details.`);
+  const facts = [details.seed && "Seed", details.pages && counted(details.pages, "page")].filter(Boolean);
+  const columns = [...(details.class ? [["Class", details.class]] : []), ...(details.columns ?? [])];
+  const typed = stakeholders.filter((row) => row.company === siteOf(profile)).length;
+  return [
+    el("p.remark", details.url ? webLink(details.url) : profile.key, facts.map((fact) => ` · ${fact}`)),
+    details.title && el("p.page-title", details.title),
+    details.summary && el("p", details.summary),
+    columns.map(([name, value]) => el("p.remark", `${name}: `, el("strong", value))),
+    typed > 0 && state.view !== "stakeholders" && button(".more", () => go("stakeholders"), `See ${counted(typed, "stakeholder")}`),
+    details.phrases && section("Key phrases", chips(phrases(details.phrases))),
+    listing(`Similar ${data.noun}s`, similarTo(profile), similarRow, 5),
+    linksOf(profile, "in", "Linked from", details.ins),
+    linksOf(profile, "out", "Links to", details.outs),
+  ];
+}
+
+function similarRow({ other, score, shared, direction, citers }) {
+  const reasons = [shared, LINK_REASONS[direction], citers && `${counted(citers, "site links", "sites link")} to both`];
+  return pickRow(other, (score / 100).toFixed(2), capital(reasons.filter(Boolean).join(" · ")) || "A like vocabulary");
+}
+
+function linksOf(profile, direction, heading, total) {
+  const others = linked(profile, direction);
+  const count = total > others.length ? `${others.length} of ${number(total)}` : others.length;
+  return listing(`${heading} · ${count}`, others, undefined, 6);
+}
+
+const clusterDetails = (cluster) => [
+  figures([
+    [number(cluster.size), PLURAL],
+    [cluster.isim.toFixed(2), "Similarity"],
+    [cluster.deviation.toFixed(2), "Deviation"],
+  ]),
+  cluster.keywords && section("Key phrases", chips(phrases(cluster.keywords))),
+  listing("Divides into", cluster.children, sizedRow, 15),
+  listing(`Members · ${countOf(cluster.members.length)}`, cluster.members),
+];
+
+const personDetails = (person) => [
+  person.pages != null && el("p.remark", `Named on ${counted(person.pages, "page")}`),
+  section("Keywords", chips(person.keywords)),
+  listing("Named together with", person.ties, (tie) => pickRow(tie.other, counted(tie.pages, "page"))),
+];
+
+const groupDetails = (group) => [
+  section("Keywords", chips(group.keywords.map(([keyword]) => keyword))),
+  listing(`Members · ${number(group.size)}`, group.members, undefined, 20),
+];
+
+function selected(thing) {
+  const describe = { profile: profileDetails, cluster: clusterDetails, person: personDetails, group: groupDetails };
+  const above = (thing.path ?? []).filter((cluster) => cluster !== thing);
+  return [
+    el("button.close", { type: "button", "aria-label": "Close the details", onclick: () => select(null) }, "×"),
+    el("h2", thing.label),
+    above.length > 0 && el("p.trail", above.map(pick)),
+    describe[thing.kind](thing),
+  ];
+}
+
+export function showPanel(panel) {
+  const hadFocus = panel.contains(document.activeElement);
+  fill(panel, state.selection ? selected(state.selection) : state.words.length ? results() : overview());
+  panel.classList.toggle("open", Boolean(state.selection || state.words.length));
+  panel.scrollTop = 0;
+  if (hadFocus) panel.focus({ preventScroll: true });
+}

@@ -1,0 +1,125 @@
+// A canvas of nodes to zoom, pan and pick from: the map, and the network of people.
+
+import { Camera, boundsOf, steer } from "./camera.js";
+import { el, fill } from "./dom.js";
+import { matches } from "./matching.js";
+import { paint } from "./painter.js";
+import { regionsOf, washOf } from "./regions.js";
+import { select, state } from "./state.js";
+
+export class Plane {
+  /** `nodes` come most important first. `linesOf(node)` are drawn when it is selected, `faintLines` always. */
+  constructor({ label, nodes, clusters, weight, linesOf, faintLines }) {
+    Object.assign(this, { all: nodes, known: new Set(nodes), linesOf, limit: nodes.length });
+    this.camera = new Camera(boundsOf(nodes), () => this.redraw());
+    this.scene = { weight, regions: regionsOf(clusters), wash: washOf(nodes, this.camera.bounds) };
+    this.faintLines = faintLines;
+    const help = "Arrow keys move, plus and minus zoom, 0 shows all.";
+    this.canvas = el("canvas", { tabindex: 0, role: "application", "aria-label": `${label}. ${help}` });
+    this.tip = el("div.tip", { hidden: "" });
+    this.buttons = el("div.zoom.screen-only", this.zoomButtons());
+    this.node = el("div.plane", this.canvas, this.buttons, this.tip);
+    steer(this.camera, this.canvas, { onTap: (at) => select(this.thingAt(at)), onHover: (at) => this.hover(at) });
+    new ResizeObserver(() => this.resize()).observe(this.node);
+  }
+
+  zoomButtons() {
+    const { camera } = this;
+    return [
+      ["+", "Zoom in", () => camera.zoomed(1.8)],
+      ["−", "Zoom out", () => camera.zoomed(1 / 1.8)],
+      ["⌂", "Show all", () => camera.framing(camera.bounds)],
+    ].map(([sign, title, place]) =>
+      el("button", { type: "button", title, "aria-label": title, onclick: () => camera.flyTo(place()) }, sign),
+    );
+  }
+
+  /** Follow the selection, the search and `limit`, the number of nodes to show. */
+  update() {
+    const chosen = state.selection;
+    const members = (chosen?.members ?? [chosen]).filter((node) => this.known.has(node));
+    const selection = members.length ? chosen : null;
+    const lines = selection && !selection.members ? this.linesOf(selection) : [];
+    const drawable = lines.filter(({ from, to }) => this.known.has(from) && this.known.has(to));
+    const wanted = selection ? [...members, ...drawable.flatMap(({ from, to }) => [from, to])] : null;
+    const hits = wanted ?? (state.words.length ? this.all.filter((node) => matches(node)) : null);
+    const lit = hits && new Set(hits);
+    // What is selected or found shows even if it is past the limit, unless that alone would be too many.
+    const extra = new Set(selection && !selection.members ? hits : hits?.slice(0, this.limit));
+    const nodes = this.all.filter((node, rank) => rank < this.limit || extra.has(node));
+    const shown = new Set(this.faintLines.length ? nodes : []);
+    const faintLines = this.faintLines.filter(([from, to]) => shown.has(from) && shown.has(to));
+    const moved = selection !== this.scene.selection;
+    Object.assign(this.scene, { selection, lines: drawable, lit, nodes, faintLines });
+    this.resize();
+    if (moved) this.reveal(selection, members);
+  }
+
+  reveal(selection, members) {
+    const { camera } = this;
+    if (!selection) return;
+    const closest = Math.max(2, Math.sqrt(this.all.length) / 8);
+    if (selection.members) return camera.flyTo(camera.framing(boundsOf(members, 0.04), closest));
+    const [x, y] = camera.projection()(selection);
+    const inView = x > 0 && x < camera.width && y > 0 && y < camera.height;
+    if (inView && selection === this.pointedAt) return;
+    const near = boundsOf([selection, ...this.scene.lines.flatMap(({ from, to }) => [from, to])]);
+    camera.flyTo(camera.framing(near, this.all.length < 200 ? 1 : closest));
+  }
+
+  resize() {
+    const { clientWidth: width, clientHeight: height } = this.node;
+    if (!width || !this.scene.nodes) return;
+    Object.assign(this.camera, { width, height });
+    Object.assign(this.canvas, { width: width * this.density, height: height * this.density });
+    this.draw();
+  }
+
+  get density() {
+    return this.sharpness ?? devicePixelRatio;
+  }
+
+  /** The picture as a PNG address, sharp enough to print. */
+  image() {
+    this.sharpness = 2;
+    this.resize();
+    const address = this.canvas.toDataURL();
+    this.sharpness = null;
+    this.resize();
+    return address;
+  }
+
+  redraw() {
+    this.frame ||= requestAnimationFrame(() => this.draw());
+  }
+
+  draw() {
+    cancelAnimationFrame(this.frame);
+    this.frame = 0;
+    const context = this.canvas.getContext("2d");
+    context.setTransform(this.density, 0, 0, this.density, 0, 0);
+    const { offsetLeft: left, offsetTop: top, offsetWidth, offsetHeight } = this.buttons;
+    const buttons = { left, top, right: left + offsetWidth, bottom: top + offsetHeight };
+    this.painted = paint(context, this.camera, this.scene, [buttons]);
+  }
+
+  thingAt([x, y]) {
+    let [nearest, gap] = [undefined, 8];
+    for (const { node, at, radius } of this.painted.marks) {
+      const distance = Math.hypot(at[0] - x, at[1] - y) - radius;
+      if (distance < gap) [nearest, gap] = [node, distance];
+    }
+    return (this.pointedAt = this.painted.labels.thingAt([x, y]) ?? nearest);
+  }
+
+  hover(at) {
+    const thing = at && this.thingAt(at);
+    this.canvas.style.cursor = thing ? "pointer" : "";
+    this.tip.hidden = !thing;
+    if (!thing) return;
+    const place = thing.path?.filter((cluster) => cluster !== thing).map((cluster) => cluster.label);
+    fill(this.tip, el("strong", thing.label), place?.length ? el("span", place.join(" › ")) : null);
+    const [left, top] = [Math.min(at[0] + 14, this.camera.width - this.tip.offsetWidth), at[1] - this.tip.offsetHeight - 10];
+    this.tip.style.translate = `${left}px ${top < 0 ? at[1] + 20 : top}px`;
+  }
+}

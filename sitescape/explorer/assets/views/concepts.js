@@ -1,0 +1,68 @@
+// The key concepts: the few that best sum up the tree or the ontology, and how each scored.
+
+import { data } from "../data.js";
+import { el, fill } from "../dom.js";
+import { holdsMatch, matches } from "../matching.js";
+import { clusters, countOf } from "../model.js";
+import { pick } from "../parts.js";
+import { state } from "../state.js";
+import { table } from "../table.js";
+import { capital, counted } from "../text.js";
+
+const CRITERIA = [
+  ["name_simplicity", "Simple name", "How short and plain its name is"],
+  ["basic_level", "Basic level", "How near it is to the middle of the tree, where everyday categories lie"],
+  ["global_density", "Density", "How richly it is described"],
+  ["local_density", "Local density", "Its density beside that of its neighbours"],
+  ["global_popularity", "Popularity", "How common its name is"],
+  ["local_popularity", "Local popularity", "Its popularity beside that of its neighbours"],
+  ["coverage", "Coverage", "How much of the tree it stands for"],
+];
+
+const concepts = (data.concepts ?? []).map((row) => ({ ...row, cluster: clusters.get(row.cluster_id) }));
+
+const conceptName = ({ cluster, label }) => (cluster ? pick(cluster) : el("span.plain", capital(label)));
+const conceptMatches = (row) => matches(row, () => [row.label]) || Boolean(row.cluster && holdsMatch(row.cluster));
+
+/** A concept with the key concepts under it. */
+function outline(concept, shown) {
+  const narrower = shown.filter((other) => other.parent === concept.concept);
+  const size = concept.cluster ? countOf(concept.cluster.size) : concept.descendants > 0 && counted(concept.descendants, "kind");
+  const line = el("div.line", conceptName(concept), el("span.figure", size));
+  return el("li", line, narrower.length > 0 && el("ul", narrower.map((other) => outline(other, shown))));
+}
+
+const criterionColumn = ([name, title, hint]) => ({
+  title,
+  hint,
+  numeric: true,
+  minor: true,
+  value: (row) => row[name],
+  cell: (row) => el("span.heat", { style: `--heat:${Math.min(1, row[name])}` }, row[name].toFixed(2)),
+});
+
+export const conceptsView = {
+  id: "concepts",
+  title: "Key concepts",
+  caption: "The few concepts that best sum up the whole, the narrower under the broader, and how each was scored.",
+  available: concepts.length > 0,
+  mount(body) {
+    const summary = el("ul.cards.outline");
+    const scores = table([
+      { title: "Rank", value: (row) => String(row.rank) },
+      { title: "Concept", value: (row) => row.label, cell: conceptName },
+      { title: "Score", numeric: true, value: (row) => row.score, cell: (row) => el("strong", row.score.toFixed(2)) },
+      ...CRITERIA.map(criterionColumn),
+    ]);
+    body.append(summary, scores);
+    return ({ searched }) => {
+      if (searched) {
+        const shown = concepts.filter(conceptMatches);
+        const broadest = shown.filter((row) => !shown.some((other) => other.concept === row.parent));
+        fill(summary, broadest.map((concept) => outline(concept, shown)));
+        scores.show(shown);
+      }
+      scores.mark((row) => row.cluster && state.selection?.path?.includes(row.cluster));
+    };
+  },
+};

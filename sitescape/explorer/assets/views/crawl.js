@@ -1,0 +1,87 @@
+// The crawl itself, so that a reader can judge what the other views rest on.
+
+import { chart } from "../chart.js";
+import { data } from "../data.js";
+import { el, webLink } from "../dom.js";
+import { matches } from "../matching.js";
+import { profileOfSite } from "../model.js";
+import { figures, pickSite } from "../parts.js";
+import { state } from "../state.js";
+import { table } from "../table.js";
+import { capital, day, moment, number } from "../text.js";
+
+function harvestChart(harvest) {
+  const picture = chart("Relevance of the pages in the order fetched");
+  const curve = (column, name, line) => ({
+    x: harvest.map((point) => point[0]),
+    y: harvest.map((point) => point[column]),
+    mode: harvest.length > 1 ? "lines" : "markers",
+    name,
+    line,
+  });
+  const axis = (text) => ({ title: { text, standoff: 10 }, gridcolor: "#edf0f3", zerolinecolor: "#c8cdd3", rangemode: "tozero", fixedrange: true });
+  picture.show = () =>
+    picture.draw([curve(2, "Latest pages", { color: "#88bbdd", width: 1.5 }), curve(1, "All pages so far", { color: "#0b62a4", width: 2.5 })], {
+      margin: { l: 60, r: 10, t: 30, b: 50 },
+      xaxis: axis("Pages fetched"),
+      yaxis: axis("Mean relevance"),
+      legend: { orientation: "h", x: 1, xanchor: "right", y: 1, yanchor: "bottom" },
+      hovermode: "x",
+    });
+  return picture;
+}
+
+const outcomeTag = (outcome, text = outcome) => el(["fine", "done"].includes(outcome) ? "span.tag.good" : "span.tag", text);
+
+const seedTable = () =>
+  table(
+    [
+      { title: "Site", value: (seed) => seed.site, cell: (seed) => pickSite(seed.site) },
+      { title: "Seed", minor: true, value: (seed) => seed.url, cell: (seed) => webLink(seed.url) },
+      { title: "Outcome", value: (seed) => seed.outcome, cell: (seed) => outcomeTag(seed.outcome) },
+      { title: "Detail", value: (seed) => seed.detail },
+    ],
+    { first: 8 },
+  );
+
+const runTable = () =>
+  table(
+    [
+      { title: "Started", value: (run) => run.started_at, cell: (run) => el("span.unbroken", moment(run.started_at)) },
+      { title: "Step", value: (run) => run.command, cell: (run) => el("strong", capital(run.command)) },
+      { title: "Outcome", value: (run) => run.status, cell: (run) => [outcomeTag(run.status), el("p.remark", run.stop_reason)] },
+      { title: "Settings", minor: true, value: (run) => run.settings.map(([name, value]) => `${name}: ${value}`).join(" · ") },
+    ],
+    { first: 12 },
+  );
+
+function fetchDates({ first_fetch: first, last_fetch: last }) {
+  if (!first) return "No page was fetched.";
+  return day(first) === day(last) ? `Pages were fetched on ${day(last)}.` : `Pages were fetched from ${day(first)} to ${day(last)}.`;
+}
+
+export const crawlView = {
+  id: "crawl",
+  title: "Crawl",
+  caption: data.crawl && `What was collected, and how. ${fetchDates(data.crawl)}`,
+  available: Boolean(data.crawl),
+  mount(body) {
+    const { crawl } = data;
+    const [seeds, runs] = [seedTable(), runTable()];
+    const totals = { pages: "Pages stored", sites: "Sites", site_links: "Links between sites", failed: "Pages that failed", waiting: "Known, not fetched" };
+    body.append(figures(Object.entries(totals).map(([name, caption]) => [number(crawl[name]), caption])));
+    if (crawl.harvest.length) {
+      const note = "A curve that ends high means that more is left to find; one that has fallen, that the topic is running out.";
+      body.append(el("h2.part", "Harvest"), el("p.caption", note));
+      body.appendChild(harvestChart(crawl.harvest)).show();
+    }
+    const tags = crawl.outcomes.map(([outcome, count]) => outcomeTag(outcome, `${number(count)} ${outcome}`));
+    if (tags.length) body.append(el("h2.part", "Seeds", tags), seeds);
+    body.append(el("h2.part", "Runs"), runs);
+    runs.show(crawl.runs);
+    return ({ searched }) => {
+      if (searched) seeds.show(crawl.seeds.filter((seed) => matches(seed, Object.values)));
+      seeds.mark((seed) => state.selection && profileOfSite(seed.site) === state.selection);
+    };
+  },
+};

@@ -1,0 +1,79 @@
+// The map: alike profiles lie close together.
+
+import { data } from "../data.js";
+import { el, fill } from "../dom.js";
+import { countOf, linked, profiles, similarTo, topClusters } from "../model.js";
+import { Plane } from "../plane.js";
+import { state } from "../state.js";
+import { number } from "../text.js";
+
+const SHOWN_AT_FIRST = 10_000;
+const FAINT_LINKS = 600; // more would hide the map
+const LINES = {
+  in: { title: "Linked from", colour: "#0b62a4", arrow: true },
+  out: { title: "Links to", colour: "#c2570c", arrow: true },
+  similar: { title: "Similar", colour: "#333d49", dashed: true },
+};
+
+const placed = profiles.filter((profile) => profile.x != null);
+
+const mapLines = (profile) => [
+  ...similarTo(profile).map(({ other }) => ({ from: profile, to: other, ...LINES.similar })),
+  ...linked(profile, "in").map((other) => ({ from: other, to: profile, ...LINES.in })),
+  ...linked(profile, "out").map((other) => ({ from: profile, to: other, ...LINES.out })),
+];
+
+/** A slider on which each step multiplies the number shown. */
+function limitControl(plane) {
+  const fewest = Math.min(5, placed.length);
+  const ratio = Math.log(placed.length / fewest) || 1;
+  const start = (100 * Math.log(plane.limit / fewest)) / ratio;
+  const slider = el("input.screen-only", { type: "range", min: 0, max: 100, step: "any", value: start });
+  const told = el("span.figure");
+  function tell() {
+    fill(told, plane.limit < placed.length ? `top ${number(plane.limit)} of ` : "all ", countOf(placed.length));
+    slider.setAttribute("aria-valuetext", told.textContent);
+  }
+  slider.oninput = () => {
+    plane.limit = Math.round(fewest * Math.exp((ratio * slider.value) / 100));
+    tell();
+    plane.update();
+  };
+  tell();
+  return placed.length > fewest && el("label.control", "Showing", slider, told);
+}
+
+function lineKey() {
+  const drawn = new Set(state.selection?.kind === "profile" ? mapLines(state.selection).map((line) => line.title) : []);
+  return Object.values(LINES)
+    .filter(({ title }) => drawn.has(title))
+    .map(({ title, colour, dashed }) => el("span", el("i", { style: `border-top:2px ${dashed ? "dotted" : "solid"} ${colour}` }), title));
+}
+
+export const mapView = {
+  id: "map",
+  title: "Map",
+  caption: `Alike ${data.noun}s lie close together. Colour is the community; size is ${
+    data.measure === "pagerank" ? "importance by links" : "how many others resemble it"
+  }.`,
+  available: placed.length > 0,
+  mount(body) {
+    const links = placed.flatMap((profile) => linked(profile, "out").map((other) => [profile, other]));
+    const plane = new Plane({
+      label: "Map",
+      nodes: placed,
+      clusters: topClusters,
+      weight: (profile) => Math.sqrt(profile.importance / 100),
+      linesOf: mapLines,
+      faintLines: links.length <= FAINT_LINKS ? links : [],
+    });
+    plane.limit = Math.min(placed.length, SHOWN_AT_FIRST);
+    plane.node.image = () => plane.image();
+    const key = el("div.key");
+    body.append(plane.node, el("div.toolbar", limitControl(plane), key));
+    return () => {
+      fill(key, lineKey());
+      plane.update();
+    };
+  },
+};

@@ -1,0 +1,85 @@
+// Stakeholders: how many of each type every company has, and the words that show it.
+
+import { button, el, fill, webLink } from "../dom.js";
+import { matches } from "../matching.js";
+import { profileOfSite, siteOf, stakeholders } from "../model.js";
+import { pickSite } from "../parts.js";
+import { select, state } from "../state.js";
+import { table } from "../table.js";
+import { capital, counted, percent } from "../text.js";
+
+const nameOfSite = (site) => profileOfSite(site)?.label ?? site;
+const describeStakeholder = (row) => [row.company, nameOfSite(row.company), row.site, nameOfSite(row.site), row.type, row.quote];
+
+/** The commonest first, and `unknown` last. */
+const stakeholderTypes = [...Map.groupBy(stakeholders, (row) => row.type)]
+  .sort(([a, ofA], [b, ofB]) => (a === "unknown") - (b === "unknown") || ofB.length - ofA.length)
+  .map(([type]) => type);
+
+function matrixOf(choose) {
+  const cell = (type) => ({ company, byType }) => {
+    const count = byType.get(type)?.length;
+    if (!count) return null;
+    const node = button(".heat", () => choose(company, type), count);
+    node.style.setProperty("--heat", Math.min(1, Math.log2(1 + count) / 4));
+    node.ariaLabel = `${nameOfSite(company)}: ${count} ${type}`;
+    return node;
+  };
+  const columns = stakeholderTypes.map((type) => ({ title: capital(type), numeric: true, value: (row) => row.byType.get(type)?.length, cell: cell(type) }));
+  const name = { title: "Company", value: (row) => nameOfSite(row.company), cell: (row) => button(".pick", () => choose(row.company), nameOfSite(row.company)) };
+  const matrix = table([name, ...columns], { first: 6 });
+  matrix.classList.add("matrix");
+  return matrix;
+}
+
+const evidenceTable = () =>
+  table([
+    { title: "Stakeholder", value: (row) => nameOfSite(row.site), cell: (row) => pickSite(row.site) },
+    { title: "Type", value: (row) => row.type, cell: (row) => [el("strong", capital(row.type)), el("p.remark", `of ${nameOfSite(row.company)}`)] },
+    { title: "Evidence", value: (row) => row.quote, cell: (row) => [row.quote && el("q", row.quote), el("p.remark", webLink(row.url))] },
+    { title: "Confidence", numeric: true, minor: true, value: (row) => row.confidence, cell: (row) => (row.checked ? "Checked" : percent(row.confidence)) },
+  ]);
+
+export const stakeholdersView = {
+  id: "stakeholders",
+  title: "Stakeholders",
+  caption: "What each linked site is to each company, with the words that show it. Choose a company or a count.",
+  available: stakeholders.length > 0,
+  mount(body) {
+    let chosen = {};
+    const [matrix, evidence, heading] = [matrixOf(choose), evidenceTable(), el("h2.part")];
+    const companies = new Set(stakeholders.map((row) => row.company));
+    body.append(matrix, heading, evidence);
+
+    function choose(company, type) {
+      chosen = { company, type };
+      select(profileOfSite(company));
+      showEvidence();
+    }
+
+    function showEvidence() {
+      const { company, type } = chosen;
+      const wanted = (row) => (!company || row.company === company) && (!type || row.type === type);
+      const rows = stakeholders.filter((row) => wanted(row) && matches(row, describeStakeholder));
+      const about = [counted(rows.length, "stakeholder"), company && ` of ${nameOfSite(company)}`, type && ` · ${type}`];
+      fill(heading, about, company && button(".more", () => choose(), "Show all"));
+      evidence.show(rows);
+      matrix.mark((row) => row.company === company);
+    }
+
+    return ({ searched }) => {
+      const site = state.selection?.kind === "profile" ? siteOf(state.selection) : null;
+      // A site picked from the evidence is looked at beside it; a company picked elsewhere becomes the subject.
+      const follow = companies.has(site) && site !== chosen.company && !evidence.contains(document.activeElement);
+      if (searched) {
+        const byCompany = Map.groupBy(stakeholders.filter((row) => matches(row, describeStakeholder)), (row) => row.company);
+        matrix.show([...byCompany].map(([company, rows]) => ({ company, byType: Map.groupBy(rows, (row) => row.type) })));
+        matrix.hidden = !byCompany.size;
+        chosen = {};
+      }
+      if (follow) chosen = { company: site };
+      if (searched || follow) showEvidence();
+      evidence.mark((row) => row.site === site);
+    };
+  },
+};

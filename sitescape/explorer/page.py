@@ -1,0 +1,68 @@
+"""Puts data, style and scripts into one HTML page, under a policy that lets it load and run nothing else."""
+
+import base64
+import hashlib
+import html
+import json
+import posixpath
+import re
+from graphlib import TopologicalSorter
+from importlib.resources import files
+from string import Template
+
+from storage.graphs import Record
+
+_IMPORT = re.compile(r'^import [^;]+ from "(.+)";\n', re.MULTILINE)
+_EXPORT = re.compile(r"^export ", re.MULTILINE)
+
+
+def render(data: Record) -> str:
+    plotly = files("plotly").joinpath("package_data/plotly.min.js").read_text(encoding="utf-8")
+    script = _bundle("main.js")
+    return Template(_asset("page.html")).substitute(
+        title=html.escape(data["title"]),
+        hashes=f"'{_hash(script)}' '{_hash(plotly)}'",
+        style=_asset("frame.css") + _asset("parts.css"),
+        data=_json(data),
+        plotly=plotly,
+        script=script,
+    )
+
+
+def size(data: object) -> int:
+    """How many bytes it adds to the page."""
+    return len(_json(data).encode())
+
+
+def clipped(text: str, length: int) -> str:
+    if len(text) <= length:
+        return text
+    head = text[: length - 1]
+    return (head.rpartition(" ")[0] if " " in head[-20:] else head) + "…"
+
+
+def _json(data: object) -> str:
+    # Without "<", no text can end the script element that holds it.
+    return json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
+
+
+def _bundle(main: str) -> str:
+    """The ES modules as one, each after those that it imports. Their top-level names must all differ."""
+    imports: dict[str, list[str]] = {}
+    waiting = [main]
+    while waiting:
+        if (name := waiting.pop()) not in imports:
+            found = _IMPORT.findall(_asset(name))
+            imports[name] = [posixpath.normpath(posixpath.join(posixpath.dirname(name), path)) for path in found]
+            waiting += imports[name]
+    return "\n".join(
+        _EXPORT.sub("", _IMPORT.sub("", _asset(name))) for name in TopologicalSorter(imports).static_order()
+    )
+
+
+def _asset(name: str) -> str:
+    return files(__package__).joinpath("assets", name).read_text(encoding="utf-8")
+
+
+def _hash(script: str) -> str:
+    return "sha256-" + base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()

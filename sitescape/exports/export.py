@@ -1,0 +1,94 @@
+"""Chooses the writer by what is asked for and by the file's ending."""
+
+import sqlite3
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from sitescape.exports import graph_files, sheets
+from sitescape.exports.files import check_writable, ending, replacing
+from sitescape.exports.networks import NETWORKS, profile_nodes
+from storage import graphs, queries, store
+from storage.errors import UserError
+
+_RDF_ENDINGS = (".ttl", ".rdf", ".nt", ".jsonld")
+
+Writer = Callable[[sqlite3.Connection, Path], str]  # returns what it wrote, in words
+
+
+def export(what: str, out: store.StorePath, db: store.StorePath = store.DEFAULT_PATH) -> str:
+    """Write a view, a query's rows, a graph, the taxonomy or the crawl's archive. Returns what was written, in words."""
+    out = Path(out)
+    check_writable(out)
+    with store.reading(db) as connection:
+        graphs.hold_still(connection)
+        writers = _writers(connection, what.strip())
+        return writers[ending(out, writers)](connection, out)
+
+
+def _writers(db: sqlite3.Connection, what: str) -> dict[str, Writer]:
+    """By ending, all the ways in which `what` can be written."""
+    if what.lower().split()[:1] in (["select"], ["with"]):
+        return dict.fromkeys(sheets.ENDINGS, partial(_query, what))
+    offers: list[tuple[str, tuple[str, ...], Writer]] = [
+        *((view, sheets.ENDINGS, partial(_query, graphs.whole_view(view))) for view in queries.views(db)),
+        *((name, graph_files.ENDINGS, partial(_network, name)) for name in NETWORKS),
+        ("map", sheets.ENDINGS, _map_sheet),
+        ("taxonomy", _RDF_ENDINGS, partial(_taxonomy, False)),
+        ("taxonomy", (".owl",), partial(_taxonomy, True)),
+        ("skos", _RDF_ENDINGS, partial(_taxonomy, False)),
+        ("owl", (".owl", *_RDF_ENDINGS), partial(_taxonomy, True)),
+        ("groups", _RDF_ENDINGS, _foaf),
+        ("foaf", _RDF_ENDINGS, _foaf),
+        ("warc", (".warc.gz",), _warc),
+    ]
+    wanted = what.lower().replace("-", "_")
+    writers = {end: writer for name, endings, writer in offers if name == wanted for end in endings}
+    if not writers:
+        raise UserError(f"there is no {what!r} to export; choose from {', '.join(sorted({o[0] for o in offers}))}")
+    return writers
+
+
+def _query(query: str, db: sqlite3.Connection, out: Path) -> str:
+    cursor = queries.select(db, query)
+    return _counted(sheets.write_sheet(out, queries.columns(cursor), cursor), "row")
+
+
+def _map_sheet(db: sqlite3.Connection, out: Path) -> str:
+    nodes = profile_nodes(db)
+    columns = list(dict.fromkeys(name for node in nodes.values() for name in node if name != "colour"))
+    rows = ([key, *map(node.get, columns)] for key, node in nodes.items())
+    return _counted(sheets.write_sheet(out, ["key", *columns], rows), "row")
+
+
+def _network(name: str, db: sqlite3.Connection, out: Path) -> str:
+    build, command = NETWORKS[name]
+    network = build(db)
+    if not network.nodes:
+        raise UserError(f"the graph {name!r} is empty; run `sitescape {command}` first")
+    graph_files.write_network(network, out)
+    return f"{_counted(len(network.nodes), 'node')} and {_counted(len(network.edges), 'edge')}"
+
+
+def _taxonomy(owl: bool, db: sqlite3.Connection, out: Path) -> str:
+    from sitescape.exports.taxonomy import write_taxonomy
+
+    return f"{_counted(write_taxonomy(db, out, owl=owl), 'cluster')} as {'OWL' if owl else 'SKOS'}"
+
+
+def _foaf(db: sqlite3.Connection, out: Path) -> str:
+    from sitescape.exports.foaf import write_foaf
+
+    write_foaf(db, out)
+    return "the groups as FOAF"
+
+
+def _warc(db: sqlite3.Connection, out: Path) -> str:
+    from sitescape.exports.warc import write_crawl
+
+    with replacing(out) as draft:
+        return _counted(write_crawl(db, draft), "page version")
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
