@@ -7,8 +7,6 @@ from typing import NamedTuple
 from storage import directory
 from storage.store import transaction
 
-COLUMNS = ("key", "label", "confidence", "source")
-
 
 class PageRow(NamedTuple):
     id: int
@@ -18,6 +16,10 @@ class PageRow(NamedTuple):
     headings: str
     text: str
     language: str | None
+
+
+def page_count(db: sqlite3.Connection) -> int:
+    return int(db.execute("select count(*) from page").fetchone()[0])
 
 
 def pages(db: sqlite3.Connection, characters: int) -> list[PageRow]:

@@ -5,6 +5,7 @@ import sqlite3
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from pipelines.sites import Boundaries
 from pipelines.tables import Column, Row, read_table
@@ -18,7 +19,7 @@ Finder = Callable[[str], int | None]  # from a cell to the number of a page or p
 
 _LABELS = (
     Column("label", ("class", "category")),
-    Column("key", ("id", "site", "name"), required=False),
+    Column("key", ("id", "site", "domain", "website", "name", "company"), required=False),
     Column("url", ("page",), required=False),
 )
 _CLASSES = (Column("label", ("class", "category", "name")), Column("description", required=False))
@@ -26,15 +27,23 @@ _SHOWN = 3
 MOST_CLASSES = 500
 
 
-def read_labels(file: Path) -> tuple[str, list[Row]]:
-    """The column that names what is labelled, "url" or "key", and the rows that have a label."""
+class LabelFile(NamedTuple):
+    path: Path
+    column: str  # names what is labelled: "url" or "key"
+    rows: list[Row]  # those that have a label
+
+
+def read_labels(file: Path) -> LabelFile | None:
+    """None for a file that only lists classes."""
     rows = [row for row in read_table(file, _LABELS) if row["label"]]
     if not rows:
-        raise UserError(f"{file} holds no labels; to sort by class names alone, give them with --classes")
+        raise UserError(f"{file} holds no labels")
     keys, urls = ({row[column] for row in rows} - {""} for column in ("key", "url"))
-    if not (keys or urls):
-        raise UserError(f"{file} needs a column 'url' (pages) or 'key' (profiles); class names go with --classes")
-    return "url" if len(urls) >= len(keys) else "key", rows
+    if keys or urls:
+        return LabelFile(file, "url" if len(urls) >= len(keys) else "key", rows)
+    if any(heading.lower() != "description" for row in rows for heading in row.others):
+        raise UserError(f"{file} needs a column 'url' (for pages) or 'key' (for profiles) beside 'label'")
+    return None
 
 
 def read_classes(classes: str | Path | Mapping[str, str]) -> dict[str, str]:
@@ -59,8 +68,9 @@ def spellings(labels: Sequence[str]) -> dict[str, str]:
     return {label: commonest[_folded(label)] for label in labels}
 
 
-def match(file: Path, column: str, rows: Sequence[Row], find: Finder, what: str) -> dict[int, str]:
+def match(labels: LabelFile, find: Finder, what: str) -> dict[int, str]:
     """The label of each page or profile that has one."""
+    file, column, rows = labels
     places = [find(row[column]) for row in rows]
     stray = [(row, row[column]) for row, place in zip(rows, places, strict=True) if place is None]
     report_unmatched(file, stray, len(rows), what)
@@ -81,8 +91,8 @@ def report_unmatched(file: Path, stray: Sequence[tuple[Row, str]], total: int, w
         )
 
 
-def page_finder(db: sqlite3.Connection, ids: Sequence[int]) -> Finder:
-    places = {id: place for place, id in enumerate(ids)}
+def page_finder(db: sqlite3.Connection, places: Mapping[int, int]) -> Finder:
+    """By any spelling of the page's URL, or one that redirects to it. `places` are by URL id."""
 
     def find(text: str) -> int | None:
         if not (url := from_typed(text)):

@@ -1,0 +1,103 @@
+"""Pages and profiles as features: their text, and for pages their addresses and the links that lead to them."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from urllib.parse import unquote
+
+import numpy as np
+from scipy import sparse
+
+from mining.landscape.content import Content, read_content
+from mining.landscape.neighbours import averaging, nearest
+from mining.text import words
+from mining.text.corpus import Document, Field, Passage, read_corpus
+from mining.text.phrases import Phrases, find_phrases
+from mining.text.vectors import Array, Sparse, count_terms, document_frequencies, tfidf, unit_rows
+
+NEIGHBOURS = 15
+
+_OPENING = 40  # tokens
+_INDEX_FILE = re.compile(r"(?<![^/])(index|home|welcome|default)\.\w+$")
+
+
+@dataclass(frozen=True)
+class Collection:
+    """Everything to be classified, labelled or not. Nothing here depends on a label."""
+
+    phrases: Phrases
+    content: Content
+    features: Sparse
+    neighbours: Sparse  # replaces each row by the mean of the rows most like it
+
+
+def of_profiles(documents: Sequence[Document], names: Sequence[str]) -> Collection:
+    return _collection(documents, [0.3 * _weighted(_plain_words(name) for name in names)])
+
+
+def of_pages(documents: Sequence[Document], urls: Sequence[str], links: Iterable[tuple[int, int, str]]) -> Collection:
+    """`links` are (source, target, anchor text), by place in `documents`."""
+    anchors: list[set[str]] = [set() for _ in urls]
+    edges = set()
+    for source, target, anchor in links:
+        anchors[target].add(anchor)
+        edges.add((target, source))
+    rows, columns = np.array(list(edges), int).reshape(-1, 2).T
+    linking = Sparse((np.ones(len(rows)), (rows, columns)), (len(urls), len(urls)))
+    titles = _weighted(_plain_words(document[0].text) for document in documents)
+    extras = [
+        0.5 * titles,
+        0.7 * _weighted(map(url_terms, urls)),
+        0.5 * _weighted(_plain_words(" ".join(sorted(texts))) for texts in anchors),
+        0.5 * unit_rows(linking @ titles),  # a page listed under "Faculty" is likely a professor's
+    ]
+    return _collection(documents, extras)
+
+
+def page_document(title: str, headings: str, text: str, language: str | None) -> Document:
+    language = words.guess_language(text, language)
+    fields = ((title[:300], Field.TITLE), (text, Field.BODY), (headings, Field.HEADING))
+    return [Passage(part, field, language) for part, field in fields]
+
+
+def url_terms(url: str) -> Iterator[str]:
+    """The words of an address and its shape: /people/~ann/ and /people/~bob/index.html have the same."""
+    _, _, host, rest = unquote(url).lower().split("/", 3)
+    path, asks, query = rest.partition("?")
+    segments = _INDEX_FILE.sub("", path).split("/")
+    shapes = [re.sub(r"\d+", "0", re.sub(r"[^\W\d]+", "a", segment)) for segment in segments]
+    yield from _plain_words(f"{' '.join(segments)} {query}")
+    yield from (f"depth {len(segments)}", f"shape {'/'.join(shapes)}{asks}", f"file {shapes[-1]}")
+    yield f"tail {'/'.join(shapes[-2:])}"
+    yield from (f"host {part}" for part in host.split(".")[:-2] if part != "www")
+    for place, segment in zip(("last", "parent"), filter(None, reversed(segments)), strict=False):
+        yield from (f"{place} {word}" for word in _plain_words(segment))
+
+
+def _collection(documents: Sequence[Document], extras: list[Sparse]) -> Collection:
+    phrases = find_phrases(read_corpus(documents), longest=2)
+    content = read_content(phrases)
+    corpus = phrases.corpus
+    emphasis = phrases.counts(3 / (1 + corpus.position.astype(np.float32) / 30))
+    opening = phrases.counts(((corpus.position < _OPENING) & (corpus.field == Field.BODY)).astype(np.float32))
+    opening.eliminate_zeros()
+    single = phrases.length == 1
+    blocks = [_shared(emphasis[:, single]), 0.8 * _shared(emphasis[:, ~single]), 0.4 * _shared(opening), *extras]
+    graph = nearest(content.vectors, NEIGHBOURS).graph(NEIGHBOURS)
+    return Collection(phrases, content, Sparse(sparse.hstack(blocks)), averaging(graph))
+
+
+def _plain_words(text: str) -> list[str]:
+    """Stop words stay, and digits are all alike: in a title or an address, "my" and "cs000" tell of the page's role."""
+    stem = words.stemmer("en")
+    tokens = words.tokens(re.sub(r"\d+", lambda digits: f" {'0' * len(digits[0])} ", text.lower()))
+    return [stem(token) or token for token in tokens if token.isalnum()]
+
+
+def _weighted(documents: Iterable[Iterable[str]]) -> Sparse:
+    return _shared(count_terms(documents)[0])
+
+
+def _shared(counts: Sparse) -> Sparse:
+    """TF-IDF over the terms of two documents or more. Nothing can be learned from the others."""
+    return tfidf(counts[:, document_frequencies(counts) > 1])

@@ -1,0 +1,36 @@
+from pathlib import Path
+
+import click
+
+from sitescape.terminal import FILE, db_option, format_option, note, print_rows
+
+_FEW = 5
+
+
+@click.command()
+@click.argument("labels", type=FILE, required=False)
+@click.option("--classes", type=FILE, help="Class names, one a line, or columns label,description. Needs no LABELS.")
+@click.option("--pages", is_flag=True, help="With --classes alone, sort pages and not profiles.")
+@format_option
+@db_option
+def command(labels: Path | None, classes: Path | None, pages: bool, format_: str, db: Path) -> None:
+    """Sort pages or profiles into your own classes.
+
+    LABELS has columns url,label (pages) or key,label (profiles). Five examples a class are enough to start.
+    """
+    from sitescape.analysis.classify import classify
+
+    found = classify(db, labels, classes=classes, pages=pages)
+    counts = [(name, found.examples[name], count) for name, count in found.predicted.most_common()]
+    if format_ == "table" or not found.scores:
+        print_rows(("label", "examples", "predicted"), counts, format_)
+    if found.scores:
+        click.echo("\n" if format_ == "table" else "", nl=False)
+        print_rows(("cross_validated", "accuracy", "macro_f1"), ((n, *s) for n, s in found.scores.items()), format_)
+    else:
+        note("With no examples to hold out, accuracy is not known and confidence is only a guide.")
+    if found.examples and (few := [name for name, examples, _ in counts if examples < _FEW]):
+        note(f"{len(few):,} class(es) have fewer than {_FEW} examples: {', '.join(few[:10])}")
+    if found.without_text:
+        note(f"{found.without_text:,} {found.kind}(s) have no text, and are left out.")
+    note(f"{found.predicted.total():,} {found.kind}(s) predicted; see the view predictions.")
