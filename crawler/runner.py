@@ -73,7 +73,7 @@ async def _crawl(
 def _tuned_interpreter() -> Iterator[None]:
     """Fewer collections, since batches are many live tuples; and quick turns, since the ledger shares the GIL."""
     threshold, interval = gc.get_threshold(), sys.getswitchinterval()
-    gc.set_threshold(100_000, 20, 20)
+    gc.set_threshold(200_000, 20, 20)
     sys.setswitchinterval(0.0005)
     try:
         yield

@@ -7,13 +7,14 @@ TWISTED_REACTOR_ENABLED = False
 ASYNCIO_EVENT_LOOP = "uvloop.Loop"
 
 SCHEDULER = "crawler.frontier.scheduler.FrontierScheduler"
+DOWNLOADER = "crawler.fetching.downloader.PageDownloader"
 
 # Each base list is replaced whole, so that nothing stock (file: URLs, consoles, cookies) is on by oversight.
 DOWNLOAD_HANDLERS_BASE: dict[str, str] = {}
 DOWNLOAD_HANDLERS = dict.fromkeys(("http", "https"), "crawler.fetching.http.HttpHandler") | {"ftp": None, "ftps": None}
 DOWNLOADER_MIDDLEWARES_BASE = {"crawler.fetching.politeness.PolitenessMiddleware": 100}
 SPIDER_MIDDLEWARES_BASE: dict[str, int] = {}
-EXTENSIONS_BASE = {"scrapy.extensions.corestats.CoreStats": 0}
+EXTENSIONS_BASE: dict[str, int] = {}
 TELNETCONSOLE_ENABLED = False
 REMOTE_CONTROL_ENABLED = False
 
@@ -25,9 +26,7 @@ ITEM_PIPELINES_BASE = {
     "pipelines.store.StorePipeline": 1003,
 }
 
-# The frontier paces each site, so the downloader holds nothing back.
-CONCURRENT_REQUESTS_PER_DOMAIN = 10_000
-RESPONSE_MAX_ACTIVE_SIZE = 48_000_000
+RESPONSE_MAX_ACTIVE_SIZE = 32_000_000
 RESPONSE_ROUGH_SIZE = 0
 
 LOG_LEVEL = "INFO"

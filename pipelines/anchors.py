@@ -14,7 +14,7 @@ class AnchorPipeline(Stage):
     def process_item(self, item: PageItem) -> PageItem:
         if item.status != 200:
             item.content.anchors = []  # an error page's menu is not the page's own
-        elif not item.content.nofollow:
+        elif item.follow and not item.content.nofollow:
             item.leads = leads_of(item.content.anchors)
         return item
 

@@ -5,6 +5,7 @@ import sqlite3
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain, count
+from operator import attrgetter, itemgetter
 from typing import NamedTuple
 
 from pipelines import duplicates
@@ -14,6 +15,8 @@ from storage import bulk, directory, links, pages, sites
 from storage.directory import Directory, Node
 from storage.duplicates import Print
 from storage.pages import Known, Page, Version
+
+_ID, _KEY = attrgetter("id"), itemgetter(0)
 
 
 class Filed(NamedTuple):
@@ -35,7 +38,7 @@ class Filer:
         nodes = self.directory.nodes(chain.from_iterable(item.addresses.values() for item in items))
         filed = []
         for item in items:
-            targets = {url: nodes[address[0]] for url, address in item.addresses.items()}
+            targets = dict(zip(item.addresses, map(nodes.__getitem__, map(_KEY, item.addresses.values())), strict=True))
             filed.append(Filed(item, targets[item.url], targets))
         for batch in _without_repeats(filed):
             self._write(batch)
@@ -48,7 +51,7 @@ class Filer:
             before = known.get(page.node.id)
             if before and not self.amend and page.item.fetched_at < before.fetched_at:
                 continue  # an archive's older capture
-            links_hash = hash(frozenset(page.targets[anchor[0]].id for anchor in page.item.content.anchors))
+            links_hash = hash(frozenset(map(_ID, page.targets.values())))
             version = self._version(page, before)
             if before and not self.amend and _same(before, version, links_hash):
                 version = before.version

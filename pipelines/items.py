@@ -59,6 +59,7 @@ class PageItem:
     fetched_at: str = field(default_factory=timestamp)
     entry: Entry | None = None  # its place in the frontier; None for a page from an archive or the store
     digest: int | None = None  # of the body as it was sent
+    follow: bool = False  # the crawl may go on from this page
     sitemaps: list[str] = field(default_factory=list)  # those named in its robots.txt
 
     content: Content = field(default_factory=Content)  # from the text stage

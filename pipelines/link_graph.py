@@ -1,12 +1,16 @@
 """The link graph stage: gives a page and each of its targets a key and a site, by which links roll up."""
 
+from operator import itemgetter
+
 from pipelines.items import PageItem
 from pipelines.stage import Stage
+
+_TARGET = itemgetter(0)
 
 
 class LinkGraphPipeline(Stage):
     def process_item(self, item: PageItem) -> PageItem:
         address_of = self.destination.boundaries.address_of
-        urls = dict.fromkeys([item.url, *[anchor[0] for anchor in item.content.anchors]])
-        item.addresses = {url: address_of(url) for url in urls}
+        urls = dict.fromkeys([item.url, *map(_TARGET, item.content.anchors)])
+        item.addresses = dict(zip(urls, map(address_of, urls), strict=True))
         return item

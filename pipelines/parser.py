@@ -1,4 +1,4 @@
-"""A parser process: reads pickled jobs from standard input and answers each, in order, on standard output."""
+"""A parser process: reads jobs (a pickle, then the payload) from standard input and answers each, in order, on standard output."""
 
 import gc
 import os
@@ -47,14 +47,15 @@ def serve() -> None:
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     os.nice(2)  # the crawl's own process is the one that cannot be multiplied
     gc.freeze()
-    gc.set_threshold(50_000)
+    gc.set_threshold(200_000)
+    jobs = sys.stdin.buffer
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # so that a library's stray print cannot garble the answers
     while True:
         try:
-            job = Job._make(pickle.load(sys.stdin.buffer))
+            url, size, *rest = pickle.load(jobs)
         except (EOFError, pickle.UnpicklingError):
             return
-        answer = pickle.dumps(parse(job), pickle.HIGHEST_PROTOCOL)
+        answer = pickle.dumps(parse(Job._make([url, jobs.read(size), *rest])), pickle.HIGHEST_PROTOCOL)
         answers.write(len(answer).to_bytes(LENGTH_BYTES) + answer)
         answers.flush()

@@ -11,6 +11,7 @@ import sys
 from collections import deque
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
 from pipelines.codings import Undecodable, decode
@@ -20,6 +21,8 @@ from storage.limits import PARSE_SECONDS
 
 _PIPE_BYTES = 1 << 20  # several pages, so that a parser never waits for the loop's next turn
 _MOST_PARSERS = 6  # more would outrun the one process that feeds them
+# Or glibc hands each page's memory back to the system, and pays to have it zeroed for the next.
+_KEEP_HEAP = {"MALLOC_TRIM_THRESHOLD_": "64000000", "MALLOC_MMAP_THRESHOLD_": "16000000"}
 
 Answer = tuple[Content, bytes]
 
@@ -54,6 +57,7 @@ class _Parser:
     def __init__(self, seconds: float) -> None:
         self._loop, self._seconds = asyncio.get_running_loop(), seconds
         self._tickets: deque[_Ticket] = deque()
+        self._buffer = memoryview(bytearray(_PIPE_BYTES))
         self.load = 0
         self._start()
 
@@ -62,8 +66,9 @@ class _Parser:
             self._busy_since = self._loop.time()
         self._tickets.append(ticket)
         self.load += _cost(ticket)
-        self._outgoing.append(memoryview(pickle.dumps(tuple(ticket.job), pickle.HIGHEST_PROTOCOL)))
-        if len(self._outgoing) == 1:
+        url, payload, *rest = ticket.job
+        self._outgoing += memoryview(pickle.dumps((url, len(payload), *rest))), memoryview(payload)
+        if not self._blocked:
             self._write()
 
     def stop(self) -> None:
@@ -78,7 +83,8 @@ class _Parser:
         root = str(Path(__file__).parent.parent)
         code = f"import sys; sys.path.insert(0, {root!r}); from pipelines.parser import serve; serve()"
         pipe = subprocess.PIPE
-        self._process = subprocess.Popen([sys.executable, "-P", "-c", code], stdin=pipe, stdout=pipe, bufsize=0)
+        command = [sys.executable, "-P", "-c", code]
+        self._process = subprocess.Popen(command, stdin=pipe, stdout=pipe, bufsize=0, env=_KEEP_HEAP | os.environ)
         assert self._process.stdin and self._process.stdout
         self._jobs, self._answers = self._process.stdin.fileno(), self._process.stdout.fileno()
         for descriptor in (self._jobs, self._answers):
@@ -93,12 +99,11 @@ class _Parser:
 
     def _write(self) -> None:
         with suppress(BlockingIOError, BrokenPipeError):  # `_read` learns of a death
-            while self._outgoing:
-                rest = self._outgoing[0][os.write(self._jobs, self._outgoing[0]) :]
-                if rest:
-                    self._outgoing[0] = rest
-                    break
-                self._outgoing.popleft()
+            written = os.writev(self._jobs, list(islice(self._outgoing, 128)))
+            while self._outgoing and written >= len(self._outgoing[0]):
+                written -= len(self._outgoing.popleft())
+            if written:
+                self._outgoing[0] = self._outgoing[0][written:]
         if self._outgoing and not self._blocked:
             self._loop.add_writer(self._jobs, self._write)
         elif self._blocked and not self._outgoing:
@@ -106,14 +111,14 @@ class _Parser:
         self._blocked = bool(self._outgoing)
 
     def _read(self) -> None:
-        data = os.read(self._answers, _PIPE_BYTES)
-        if not data:
+        size = os.readv(self._answers, [self._buffer])
+        if not size:
             self._replace("the parser process died on it", deaths=1)
             return
         incoming = self._incoming
-        incoming += data
+        incoming += self._buffer[:size]
         while len(incoming) >= (end := LENGTH_BYTES + int.from_bytes(incoming[:LENGTH_BYTES])):
-            self._finish(pickle.loads(incoming[LENGTH_BYTES:end]))
+            self._finish(pickle.loads(memoryview(incoming)[LENGTH_BYTES:end]))
             del incoming[:end]
 
     def _finish(self, answer: Answer) -> None:

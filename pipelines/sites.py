@@ -36,6 +36,7 @@ class Boundaries:
         self._splits: dict[str, list[str]] = {}
         for prefix in sorted(prefixes, key=len, reverse=True):
             self._splits.setdefault(domain_of(prefix.partition("/")[0]), []).append(prefix)
+        self._divided = {*self._splits, *_BY_SUBDOMAIN, *(".".join(name.split(".")[-2:]) for name in _BY_PATH)}
         self.address_of = lru_cache(maxsize=50_000)(self._address_of)
 
     def site_of(self, url: str) -> str:
@@ -44,7 +45,8 @@ class Boundaries:
     def _address_of(self, url: str) -> Address:
         host = host_of(url)
         domain = domain_of(host)
-        return Address(key_of(url), url, self._site(url, host, domain), domain)
+        site = self._site(url, host, domain) if domain in self._divided else domain
+        return tuple.__new__(Address, (key_of(url), url, site, domain))  # half the cost of the named constructor
 
     def _site(self, url: str, host: str, domain: str) -> str:
         for prefix in self._splits.get(domain, ()):

@@ -1,7 +1,10 @@
 """The `sitescape` command: finds its subcommands, and turns errors into a line and an exit status."""
 
+import atexit
+import gc
 import logging
 import pkgutil
+import signal
 import sqlite3
 import sys
 from importlib import import_module
@@ -41,6 +44,10 @@ def sitescape() -> None:
 
 
 def main() -> None:
+    # A command is short-lived and makes few cycles: collecting while it imports, or as it exits, is time lost.
+    gc.set_threshold(200_000, 20, 20)
+    atexit.register(gc.freeze)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     logging.basicConfig(format="%(message)s", level=logging.WARNING)
     try:
         sitescape(prog_name="sitescape")

@@ -15,6 +15,7 @@ from crawler.frontier.redirects import Redirects
 from crawler.frontier.results import Notice, Receipt, Result
 from crawler.options import CrawlOptions
 from crawler.seeds import Seed
+from pipelines.changes import record_changes
 from pipelines.filing import Filed, Filer
 from pipelines.items import PageItem, timestamp
 from pipelines.urls import key_of
@@ -78,6 +79,9 @@ class Ledger:
                 self.strategy.finish()
                 books.round.finished = True
                 state.remember(self.db, "round", asdict(books.round))
+                if books.round.refresh:
+                    first_run, last_url_id = books.round.first_run, books.round.last_url_id
+                    record_changes(self.db, first_run, last_url_id, self.run_id, books.options.keep_versions)
         return self._stop_reason(len(deferred))
 
     def _open_crawl(self, given: Sequence[Seed]) -> None:

@@ -85,7 +85,6 @@ class SessionSpider(Spider):
             "trusted": self.session.trusts(host_of(entry.url)),
             "limit": limits.SITEMAP_BYTES if entry.listing else limits.BODY_BYTES,
             "verbatim_url": True,
-            "download_slot": "pages",
         }
         validators = {"If-None-Match": entry.etag, "If-Modified-Since": entry.last_modified}
         headers = {name: value for name, value in validators.items() if value}
@@ -101,6 +100,7 @@ class SessionSpider(Spider):
         coding = text_header(response, "Content-Encoding")
         item = PageItem(entry.url, response.status, header_pairs(response), response.body, coding, entry=entry)
         item.digest = digest
+        item.follow = self.options.depth != 0
         if OVER_LIMIT in response.flags:
             item.payload, item.content.error = b"", f"the body is over {meta['limit'] // limits.MB} MB"
         if entry.depth == 0:

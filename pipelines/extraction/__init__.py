@@ -8,7 +8,7 @@ from pipelines.extraction.fields import Field
 from pipelines.extraction.html import read_html
 from pipelines.extraction.media import Kind, kind_of
 from pipelines.extraction.metadata import primary_language
-from pipelines.extraction.parsing import decode
+from pipelines.extraction.parsing import as_utf8, decode
 from pipelines.extraction.pickling import reduce_content
 from pipelines.extraction.plain import read_plain
 from pipelines.items import Content
@@ -38,7 +38,7 @@ def extract(
 def _read(url: str, body: bytes, content_type: str, fields: Sequence[Field]) -> Content:
     match kind := kind_of(body, content_type):
         case Kind.HTML | Kind.XHTML:
-            return read_html(url, decode(url, body, content_type).encode(), fields, xhtml=kind is Kind.XHTML)
+            return read_html(url, as_utf8(url, body, content_type), fields, xhtml=kind is Kind.XHTML)
         case Kind.TEXT:
             return read_plain(decode(url, body, content_type))
         case Kind.PDF:

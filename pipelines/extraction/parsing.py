@@ -1,15 +1,16 @@
 """From bytes to a tree, within limits."""
 
 import re
+from codecs import BOM_UTF8
 from collections import Counter
 from itertools import islice
 
+from frostwork import encoding
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
-from w3lib.encoding import html_to_unicode
+from w3lib.encoding import http_content_type_encoding
 
-from storage.limits import NESTING_DEPTH
+from storage.limits import NESTING_DEPTH, PAGE_TAGS
 
-PAGE_TAGS = 500_000
 _HARMLESS_TAGS = 4 * NESTING_DEPTH  # so few parse in a moment however they nest, so their depth is not measured
 _TAG = re.compile(rb"<(?:script\b.*?(?:</script|\Z)|!--.*?(?:-->|\Z)|(/?[a-z][\w:-]*))", re.IGNORECASE | re.DOTALL)
 # Elements that are empty, or that the next of their kind closes.
@@ -22,9 +23,14 @@ _READABLE = re.compile(r"<(?:a|p|h\d|li)[\s>]", re.IGNORECASE)
 _APOLOGY = 400  # characters: a shorter noscript that names JavaScript only asks for it
 
 
-def decode(url: str, body: bytes, content_type: str) -> str:
+def as_utf8(url: str, body: bytes, content_type: str) -> bytes:
     """The body as a browser reads it: by its BOM, its header, its declaration, or else a guess."""
-    return html_to_unicode(content_type, body, url=url)[1]
+    name = encoding.detect_encoding(body, http_content_type_encoding(content_type), url=url)
+    return (body if name == "UTF-8" else encoding.decode(body, name).encode()).removeprefix(BOM_UTF8)
+
+
+def decode(url: str, body: bytes, content_type: str) -> str:
+    return as_utf8(url, body, content_type).decode(errors="replace")
 
 
 def within_limits(source: bytes) -> tuple[bytes, str | None]:
