@@ -1,8 +1,8 @@
 """Whether a page that was fetched again deserves a new version."""
 
-from collections import Counter
+from mining.changes.passages import difference
 
 
 def same_text(before: str, after: str) -> bool:
-    """The same blocks, in any order."""
-    return before == after or Counter(before.splitlines()) == Counter(after.splitlines())
+    """The same blocks in any order, timestamps and counters aside, with each price where it was."""
+    return not difference(before, after)

@@ -1,0 +1,1 @@
+"""Telling a change in a page's text from noise."""

@@ -1,0 +1,96 @@
+"""The parts of a line that change without the page saying anything new: timestamps, counters, tokens and order.
+
+A date is noise only when it tells when the page was made. That of an event or a deadline is content.
+"""
+
+import re
+
+from mining.changes.prices import PRICE
+
+_MONTH = (
+    r"(?:jan|feb|fév|m[aä]r|apr|avr|abr|ma[iy]|ju[nl]|jui|aug|ago|aoû|sep|o[ck]t|nov|d[eéi][cz]|ene)"
+    r"(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember|r?uar|z|i|vier|rier|s|n|llet|t?embre|obre|ro|rero|zo|io|o|sto"
+    r"|t?iembre|ubre)?\.?"
+)
+_WEEKDAY = r"(?:(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?\.?,? )?"
+_DAY = r"\d\d?(?:st|nd|rd|th|\.)?"
+_DATE = (
+    rf"{_WEEKDAY}(?:\d{{4}}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{{4}}|\d\d?/\d\d?/\d\d|\d{{4}}年\d\d?月\d\d?日"
+    rf"|{_DAY}[ -](?:of |de )?{_MONTH}(?:[ ,-]+(?:de )?\d{{4}})?|{_MONTH} (?:\d{{4}}|{_DAY}(?:,? \d{{4}})?))"
+)
+_ZONE = r"(?: ?(?:z|utc|gmt|[a-z]{1,2}[sd]t|[cew]et|[cemp]t|uhr)\b)?(?: ?[+-]\d\d:?\d\d)?"
+_TIME = rf"\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[ap]\.?m\b\.?)?{_ZONE}"
+_MOMENT = re.compile(
+    rf"(?<![0-9a-z])(?:{_DATE}(?:(?:t|,? |,? (?:at|um|à|-) ){_TIME}(?: \d{{4}})?)?|{_TIME})(?![0-9a-z])"
+)
+_TO_THE_SECOND = re.compile(r":\d\d:(?!00)\d\d")
+_STAMPING = re.compile(
+    r"(?:\b(?:updated?|modified|generated|rendered|served|built|cached|retrieved|refreshed|edited|revised|reviewed"
+    r"|checked|printed|published|posted|timestamp|last \w+|as of|today|(?:current|local|server) (?:date|time)"
+    r"|aktualisiert|stand|à jour|actualizado)\b|更新|生成)\D{0,24}$"
+)
+_APPOINTMENT = re.compile(
+    r"\b(?:deadline|due|starts?|ends?|opens?|closes?|until|expires?|when|date|dates|next|event|launch|release|webinar"
+    r"|conference|delivery|available|valid|will)\b"
+)
+_NUMBER = r"(?<![\d.,])\d[\d.,]{0,15}"
+_COUNTED = (
+    r"(?:(?:page ?)?views?|visits?|visitors?|hits?|likes?|shares|comments?|followers?|downloads?|aufrufe|besucher)"
+)
+_PASSING = re.compile(
+    "|".join(
+        [
+            r"\b(?:\d+|an?|a few) ?(?:s|m|h|d|w|secs?|mins?|hrs?|(?:second|minute|hour|day|week|month|year)s?) ago\b",
+            r"\bjust now\b|\bvor \d+ (?:sekunden?|minuten?|stunden?|tagen)\b|\d+ ?(?:秒|分|分钟|時間|小时|日|天)前",
+            r"(?:©|\(c\)|copyright)[ ©]*(?:\d{4} ?[-–] ?)?\d{4}",
+            rf"\b(?:generated|rendered|served|loaded|processed) in {_NUMBER} ?(?:ms|s|secs?|(?:milli)?seconds?)\b",
+            r"\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\b|\b(?=[a-f]{0,15}\d)(?=\d{0,15}[a-f])[0-9a-f]{16,}\b",
+            r"\b(?:request|session|trace|ray)[ -]id:? \S+",
+        ]
+    )
+)
+_COUNTER = re.compile(
+    rf"{_NUMBER}[km]? {_COUNTED}\b|\b{_COUNTED}(?: today| online| count(?:er)?)?(?::| number| no\.?| #)? ?#?{_NUMBER}"
+    rf"|{_NUMBER} (?:people|users|members|guests) (?:are )?(?:online|viewing)|\b(?:viewed|read|visited) {_NUMBER} times"
+)
+# "Up to 10,000 visitors a month" is an offer.
+_ALLOWANCE = re.compile(r"\b(?:up to|per|an? (?:day|month|year)|monthly|includ\w+|limit\w*|million|billion)\b|/ ?mo")
+_COUNTER_LINE = 160  # characters; in a longer line such a number is part of a statement
+_ITEM = re.compile(r"\w+")
+_DIGIT = re.compile(r"\d")
+_SEPARATOR = re.compile(r"[,;|·•、，]")
+
+
+def gist(line: str, previous: str = "") -> str:
+    """A form of the line that is equal for lines that say the same. `previous` may be its label.
+
+    >>> gist("Last updated 3 May 2027, 14:05") == gist("Last updated 10 May 2027, 09:30")
+    True
+    >>> gist("Apply by 3 May 2027") == gist("Apply by 10 May 2027")
+    False
+    """
+    text = _PASSING.sub("¤", line.lower())
+    if _DIGIT.search(text):
+        label = previous[-40:].lower()
+        text = _MOMENT.sub(lambda found: "¤" if _is_stamp(found, label) else found[0], text)
+        if len(text) <= _COUNTER_LINE and not _ALLOWANCE.search(text) and not PRICE.search(text):
+            text = _COUNTER.sub("¤", text)
+    if _DIGIT.search(text) or not _is_list(text):
+        return text
+    return " ".join(sorted(_ITEM.findall(text))) or text
+
+
+def _is_stamp(moment: re.Match[str], label: str) -> bool:
+    line, (start, end) = moment.string, moment.span()
+    lead = line[max(0, start - 40) : start]
+    if _STAMPING.search(lead or label):
+        return True
+    if _APPOINTMENT.search(lead or label):
+        return False
+    # A date alone on its line is a dateline; a time alone may be an opening hour.
+    return bool(_TO_THE_SECOND.search(moment[0])) or (end - start >= max(9, len(line) - 2) and not label.endswith(":"))
+
+
+def _is_list(text: str) -> bool:
+    """Links or names in a row, whose order means nothing, as against a sentence."""
+    return not text.endswith((".", "!", "?", "。")) or len(_SEPARATOR.findall(text)) >= 2

@@ -1,0 +1,89 @@
+"""Prices, and what each is the price of."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+_SIGN = r"[$€£¥₹₩₽₺₪฿￥]"
+_CODE = r"(?:usd|eur|gbp|chf|jpy|cny|rmb|inr|cad|aud|nzd|sek|nok|dkk|pln|czk|brl|mxn|zar|kr|zł|kč|rs|fr)"
+_NAME = r"(?:euros?|dollars?|pounds?|cents?|pence|francs?|yen|yuan|rupees?|kron[aeo]r?|ct)"
+_AMOUNT = r"(?<![\d.,])\d(?:[.,']?\d){0,14}(?: \d{3}\b){0,3}"
+PRICE = re.compile(
+    rf"(?:{_SIGN}|\b{_CODE}\.?) ?{_AMOUNT}|{_AMOUNT}(?:[.,][-–])? ?(?:{_SIGN}|万?[円元원]|(?:{_CODE}|{_NAME})\b)"
+    r"|^\d{1,6}[.,]\d\d$",
+    re.IGNORECASE,
+)
+_WORD = re.compile(r"[^\W\d]+")
+_REACH = 12  # lines between a price and its label
+
+_Slot = tuple[str, str]  # a label, and the wording of a priced line below it
+_Runs = dict[_Slot, list[list[int]]]  # the numbers of such lines, those that touch in one list
+
+
+class Repricing(NamedTuple):
+    label: str  # empty where the priced line names its own subject
+    before: list[int]  # line numbers
+    after: list[int]
+
+
+def words_around(line: str) -> frozenset[str]:
+    return frozenset(_WORD.findall(PRICE.sub(" ", line).lower()))
+
+
+def repricings(before: Sequence[str], after: Sequence[str]) -> list[Repricing]:
+    """The labels whose prices differ, which shows two prices that swapped as well as one that changed."""
+    found = _repricings(before, after)
+    if found and _only_reordered_with_price_first(before, after):
+        return []
+    return found
+
+
+def _repricings(before: Sequence[str], after: Sequence[str]) -> list[Repricing]:
+    old, new = _runs(before), _runs(after)
+    shared = Counter(wording for _, wording in new)
+    found = []
+    for slot in (slot for slot in new if slot in old):
+        was, now = _prices(before, old[slot]), _prices(after, new[slot])
+        if was != now and was.total() == now.total():
+            label, wording = slot
+            found.append(
+                Repricing(
+                    label if shared[wording] > 1 or len(words_around(wording)) < 3 else "",
+                    [n for run in old[slot] if tuple(before[i] for i in run) not in now for n in run],
+                    [n for run in new[slot] if tuple(after[i] for i in run) not in was for n in run],
+                )
+            )
+    return [repricing for repricing in found if repricing.before and repricing.after]
+
+
+def _only_reordered_with_price_first(before: Sequence[str], after: Sequence[str]) -> bool:
+    """Where cards put the price above the name, reordering them pairs each price with another name above it."""
+
+    def pairs(lines: Sequence[str]) -> dict[_Slot, Counter[tuple[str, ...]]]:
+        return {slot: _prices(lines, runs) for slot, runs in _runs(lines).items()}
+
+    return pairs(before[::-1]) == pairs(after[::-1])
+
+
+def _prices(lines: Sequence[str], runs: list[list[int]]) -> Counter[tuple[str, ...]]:
+    return Counter(tuple(lines[number] for number in run) for run in runs)
+
+
+def _runs(lines: Sequence[str]) -> _Runs:
+    """A price's label is the nearest line above it that does not come with every such price, as "From" would."""
+    wordings = [PRICE.sub("¤", line) for line in lines]
+    counts = Counter(wordings)
+    runs: _Runs = defaultdict(list)
+    slot = "", ""
+    for number, wording in enumerate(wordings):
+        if wording == lines[number]:
+            continue
+        if number and wording == wordings[number - 1] and slot in runs:
+            runs[slot][-1].append(number)
+            continue
+        above = reversed(wordings[max(0, number - _REACH) : number])
+        rare = max(2, counts[wording])
+        slot = next((line for line in above if counts[line] < rare and _WORD.search(line)), ""), wording
+        runs[slot].append([number])
+    return runs

@@ -1,0 +1,83 @@
+"""Which differences between two versions of a page are worth a reader's time."""
+
+import json
+import sqlite3
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from mining.changes.passages import Difference, Passage, difference
+from pipelines.changes.markup import Markup
+from storage import changes
+from storage.changes import Reading
+
+_SLOGAN_WORDS = 4  # a shorter line, such as "Sold out", recurs without being a banner
+_TEMPLATE_PAGES = 3
+
+
+@dataclass
+class Edit:
+    """What a page says differently: `labelled` in its title, description and fields, `text` in its body."""
+
+    url_id: int
+    labelled: Difference
+    text: Difference
+
+    def __bool__(self) -> bool:
+        return bool(self.labelled or self.text)
+
+    def passages(self) -> tuple[str, str]:
+        before, after = ("\n".join(map(str, a + b)) for a, b in zip(self.labelled, self.text, strict=True))
+        return before, after
+
+    def drop(self, is_noise: Callable[[str], bool]) -> None:
+        removed, added = ([p for p in side if not (_is_slogan(p) and is_noise(p.line))] for side in self.text)
+        self.text = Difference(removed, added)
+
+
+def compare(url_id: int, old: Reading, new: Reading, old_markup: Markup, new_markup: Markup) -> Edit:
+    """Outside the main text, and in its rotating parts, only a changed price counts."""
+    removed, added = difference(old.text, new.text)
+    text = Difference(_in_content(removed, old, old_markup), _in_content(added, new, new_markup))
+    return Edit(url_id, _labelled(old, new), text)
+
+
+def drop_returning(db: sqlite3.Connection, edit: Edit, earlier_ids: Sequence[int]) -> None:
+    """Unmarked rotation: a slogan that stood for one refresh gives way to one that the page has shown before."""
+    if not any(map(_is_slogan, edit.text.added)):
+        return
+    earlier = [set(changes.reading(db, id).text.splitlines()) for id in earlier_ids]
+    returning = {line for line, *_ in edit.text.added if any(line in lines for lines in earlier)}
+    fleeting = {line for line, *_ in edit.text.removed if line not in earlier[-1]}
+    if returning and len(fleeting) == len(returning):
+        edit.drop((returning | fleeting).__contains__)
+
+
+def drop_site_wide(edits: Sequence[Edit], site_pages: int) -> None:
+    """Slogans that moved between a site's pages, or came or went on most of them, are not those pages' content."""
+    removed = Counter(line for edit in edits for line in {passage.line for passage in edit.text.removed})
+    added = Counter(line for edit in edits for line in {passage.line for passage in edit.text.added})
+    most = max(_TEMPLATE_PAGES, site_pages / 2)
+    for edit in edits:
+        edit.drop(lambda line: (line in removed and line in added) or removed[line] + added[line] >= most)
+
+
+def _is_slogan(passage: Passage) -> bool:
+    return len(passage.line.split()) >= _SLOGAN_WORDS and not passage.repriced
+
+
+def _in_content(passages: list[Passage], version: Reading, markup: Markup) -> list[Passage]:
+    main = set(version.main_text.splitlines()) if passages else set()
+    return [p for p in passages if p.repriced or (p.line in main and not markup.rotates(p.line))]
+
+
+def _labelled(old: Reading, new: Reading) -> Difference:
+    before, after = (
+        {name: str(value) for name, value in json.loads(version.fields or "{}").items() if value is not None}
+        | {"Title": version.title, "Description": version.description}
+        for version in (old, new)
+    )
+    # A field that the older version lacks may only have been defined since.
+    names = [name for name in before if difference(before[name], after.get(name, ""))]
+    removed, added = ([Passage(side[n], label=n) for n in names if side.get(n)] for side in (before, after))
+    return Difference(removed, added)

@@ -1,0 +1,198 @@
+"""What a refresh has to compare, and the record of what it found."""
+
+import sqlite3
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from storage import bulk
+
+NEW, CHANGED, GONE = "new", "changed", "gone"
+FAILED, NOT_VISITED = "failed", "not visited"
+
+OPENING = 600  # characters of a version's text that come with its glance
+
+_LISTED = "in (select value from json_each(?))"
+
+
+class Glance(NamedTuple):
+    """Enough of a version to tell whether it is the page, its absence or an outage."""
+
+    id: int
+    run_id: int
+    status: int
+    error: str | None
+    needs_javascript: bool
+    title: str
+    opening: str
+
+
+class CrawledPage(NamedTuple):
+    id: int
+    url: str
+    site_id: int
+    run_id: int  # the last that fetched it
+    state: str  # in the frontier
+    reason: str | None
+    redirect: str | None
+    versions: list[Glance]  # the oldest first
+
+
+class Reading(NamedTuple):
+    """What is compared of a version."""
+
+    title: str
+    description: str
+    fields: str | None
+    text: str
+    main_text: str
+
+
+class Link(NamedTuple):
+    source_id: int
+    target_id: int
+    url: str
+    site_id: int
+    anchor: str
+    region: str
+    rel: str
+
+
+class Change(NamedTuple):
+    url_id: int
+    kind: str
+    before: str | None
+    after: str | None
+
+
+class Unchecked(NamedTuple):
+    url_id: int
+    kind: str
+    reason: str
+
+
+def last_refresh(db: sqlite3.Connection) -> tuple[int, int] | None:
+    """The runs that began and finished the latest refresh."""
+    found: tuple[int, int] | None = db.execute("select id, run_id from refresh order by id desc limit 1").fetchone()
+    return found
+
+
+def crawled_pages(db: sqlite3.Connection) -> Iterator[CrawledPage]:
+    """The crawl's pages, site by site."""
+    query = f"""select url.id, url.url, url.site_id, page.run_id, state, reason,
+            (select target.url from url as target where target.id = url.redirect_id),
+            v.id, v.run_id, status, error, needs_javascript, title, substr(text, 1, {OPENING})
+        from url indexed by url_by_site
+        cross join page on page.url_id = url.id
+        cross join frontier on queue = 0 and frontier.url_id = url.id
+        cross join page_version as v on v.url_id = url.id
+        where url.site_id not in (select id from site where review = 'rejected')
+        order by url.site_id, url.id, v.id"""
+    page = None
+    for row in db.execute(query):
+        if page and page.id != row[0]:
+            yield page
+            page = None
+        page = page or CrawledPage._make((*row[:7], []))
+        page.versions.append(Glance._make(row[7:]))
+    if page:
+        yield page
+
+
+def reading(db: sqlite3.Connection, version_id: int) -> Reading:
+    query = "select title, description, fields, text, coalesce(main_text, text) from page_version where id = ?"
+    return Reading._make(db.execute(query, (version_id,)).fetchone())
+
+
+def html_body(db: sqlite3.Connection, version_id: int) -> tuple[str, bytes] | None:
+    """The headers, as JSON, and the compressed body of a version that is HTML."""
+    query = """select headers, zstd from body join page_version on id = version_id
+        where id = ? and coalesce(content_type, 'html') like '%html%'"""
+    found: tuple[str, bytes] | None = db.execute(query, (version_id,)).fetchone()
+    return found
+
+
+def links_of(db: sqlite3.Connection, source_id: int, added_since: int | None = None) -> list[Link]:
+    """A page's links; with a run, only those that it has gained from that run on."""
+    query = """select source_id, target_id, url, site_id, anchor, region, rel
+        from link cross join url on url.id = target_id where source_id = ?1"""
+    if added_since is None:
+        return list(map(Link._make, db.execute(query, (source_id,))))
+    query += """ and +target_id in (select target_id from link_added
+        where run_id in (select id from run where id >= ?2) and source_id = ?1)"""
+    return list(map(Link._make, db.execute(query, (source_id, added_since))))
+
+
+def newly_listed(db: sqlite3.Connection, last_url_id: int, first_run: int) -> set[int]:
+    """Unknown URLs from sitemaps and feeds. In a site that was never crawled to its end, they may be long there."""
+    query = """select new.url_id from frontier as new
+        cross join frontier as listing on listing.queue = 0 and listing.url_id = new.parent_id and listing.listing
+        cross join url on url.id = new.url_id
+        where new.queue = 0 and new.url_id > ?1 and not new.listing and site_id not in (
+            select site_id from frontier cross join url on url.id = url_id
+            where queue = 0 and url_id <= ?1 and coalesce(
+                (select min(run_id) >= ?2 from page_version as v where v.url_id = url.id),
+                not listing and state in ('waiting', 'over budget')))"""
+    return {id for (id,) in db.execute(query, (last_url_id, first_run))}
+
+
+def copies(db: sqlite3.Connection, url_ids: Collection[int], since: int) -> set[int]:
+    """Those of these pages whose text their site had at another address before that run."""
+    query = f"""select url.id from page join url on url.id = page.url_id join page_version as v on v.id = version_id
+        where page.url_id {_LISTED} and (site_id, text_hash) in (
+            select site_id, text_hash from page_version join url on url.id = url_id
+            where run_id < ? and status = 200)"""
+    return {id for (id,) in db.execute(query, (bulk.array(url_ids), since))} if url_ids else set()
+
+
+def site_ids(db: sqlite3.Connection, url_ids: Iterable[int]) -> dict[int, int]:
+    return dict(bulk.read(db, "id, site_id", f"url where id {_LISTED}", bulk.array(url_ids)))
+
+
+def announced_sites(db: sqlite3.Connection) -> set[int]:
+    return {id for (id,) in db.execute("select site_id from new_site")}
+
+
+def unknown_sites(db: sqlite3.Connection, site_ids: Iterable[int], last_url_id: int) -> set[int]:
+    query = "select value from json_each(?) where not exists (select 1 from url where site_id = value and id <= ?)"
+    return {id for (id,) in db.execute(query, (bulk.array(site_ids), last_url_id))}
+
+
+def linked_from_elsewhere(db: sqlite3.Connection, target_id: int, site_id: int, last_url_id: int) -> bool:
+    """Whether a page of the site that was known before links to the target."""
+    query = """select 1 from link cross join url on url.id = source_id
+        where target_id = ? and source_id <= ? and site_id = ?"""
+    return bool(db.execute(query, (target_id, last_url_id, site_id)).fetchone())
+
+
+def awaited(db: sqlite3.Connection) -> set[int]:
+    return {id for (id,) in db.execute("select url_id from awaited")}
+
+
+def keep_awaited(db: sqlite3.Connection, url_ids: Iterable[int]) -> None:
+    db.execute("insert or ignore into awaited select value from json_each(?)", (bulk.array(url_ids),))
+    db.execute("delete from awaited where exists (select 1 from page where page.url_id = awaited.url_id)")
+
+
+def keep_refresh(db: sqlite3.Connection, id: int, run_id: int, checked: int, unchecked: Sequence[Unchecked]) -> None:
+    failed = sum(page.kind == FAILED for page in unchecked)
+    db.execute(
+        "insert or replace into refresh (id, run_id, checked, failed, not_visited) values (?, ?, ?, ?, ?)",
+        (id, run_id, checked, failed, len(unchecked) - failed),
+    )
+    db.execute(f"delete from unchecked where url_id not {_LISTED}", (bulk.array(page.url_id for page in unchecked),))
+    statement = """insert into unchecked {values} on conflict do update set
+        since = iif(kind = excluded.kind, since, excluded.since), kind = excluded.kind, reason = excluded.reason"""
+    bulk.write(db, statement, [(*page, id) for page in unchecked])
+
+
+def keep_changes(db: sqlite3.Connection, refresh_id: int, changes: Iterable[Change]) -> None:
+    bulk.write(db, "insert or replace into change {values}", [(refresh_id, *change) for change in changes])
+
+
+def keep_links(db: sqlite3.Connection, refresh_id: int, links: Iterable[Link]) -> None:
+    rows = [(refresh_id, link.source_id, link.target_id, link.anchor) for link in links]
+    bulk.write(db, "insert or ignore into new_link {values}", rows)
+
+
+def keep_sites(db: sqlite3.Connection, refresh_id: int, via: dict[int, int | None]) -> None:
+    bulk.write(db, "insert or ignore into new_site {values}", [(refresh_id, *row) for row in via.items()])
