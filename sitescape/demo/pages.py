@@ -10,8 +10,8 @@ from typing import Any
 from sitescape.demo.market import CONFERENCE, WORDS, Company, companies, hidden, newcomer
 
 _DEALINGS = {
-    "partner": ("Our partners", "We work in partnership with {company} on {trade}."),
-    "supplier": ("Our suppliers", "We buy {trade} from our supplier {company}."),
+    "partner": ("Our partners", "We work in partnership with {company}."),
+    "supplier": ("Our suppliers", "We buy parts from our supplier {company}."),
     "customer": ("Our customers", "Our customers include {company}, which builds on our products."),
     "competitor": ("How we compare", "See how we compare with our competitor {company}."),
 }
@@ -48,12 +48,11 @@ def _company_site(company: Company, week: int) -> Iterator[Page]:
         prices[next(iter(prices))] -= 150
     if week > 1 and company is market[0]:
         dealings["partner"] = [*dealings["partner"], newcomer(market)]
-    founder = (
-        f"{company.name} was founded by {company.founder}, who works on {' and '.join(company.topics[:2])} "
-        f"and speaks at the {_link(f'http://{CONFERENCE}/', 'Energy Summit')}."
-    )
+    founder = f"{company.name} was founded by {company.founder}, who works on {' and '.join(company.topics[:2])}."
+    if market.index(company) % 6 == 2:
+        founder += f" Meet us at the {_link(f'http://{CONFERENCE}/', 'Energy Summit')}."
     offers = (
-        f"<h2>{item.capitalize()}</h2><p>The {item} costs €{price:,}. {sentence}</p>"
+        f"<p>{item.capitalize()}: €{price:,}. {sentence}</p>"
         for (item, price), sentence in zip(prices.items(), said[1:], strict=False)
     )
     partners = (
@@ -63,7 +62,7 @@ def _company_site(company: Company, week: int) -> Iterator[Page]:
     )
     summary = f"{company.name} is a clean energy company for {company.trade}. {said[0]}"
     sections = [
-        (company.trade.capitalize(), _paragraphs([summary, said[4], said[2]])),
+        (company.trade.capitalize(), f"<p>{summary}</p><h2>{company.segment}</h2>" + _paragraphs([said[4], said[2]])),
         ("About us", _paragraphs([founder, *said[5:]])),
         ("Products", "".join(offers)),
         ("Partners", "".join(partners) or _paragraphs([said[3]])),
@@ -82,31 +81,33 @@ def _body_site(body: dict[str, Any], market: list[Company], week: int) -> Iterat
         # The first company is named by all, so that one company has every type of stakeholder.
         if named := [company for company in members if random.random() < body["share"] or company is market[0]]:
             mentions = _paragraphs(_mention(body["mention"], company) for company in named)
-            sections.append((f"{body['section']}: {segment['name'].lower()}", mentions))
+            sections.append((f"{body['section']} {len(sections) + 1}", mentions))
     if week > 1 and body["section"] == "News":
-        opening = _mention("{company} opened a factory for {trade}, our reporter writes.", newcomer(companies()))
+        opening = _mention("{company} opened a factory, our reporter writes.", newcomer(companies()))
         sections.append(("News: a new factory", _paragraphs([opening])))
     others = [other for other in WORDS["bodies"] if other is not body and not other.get("unlinked")]
-    elsewhere = [*random.sample(others, 3), random.choice(WORDS["bystanders"])]
+    elsewhere = random.sample(others, 3) + (WORDS["bystanders"][:1] if body["section"] == "News" else [])
     reading = "See also " + ", ".join(_link(f"http://{other['host']}/", other["name"]) for other in elsewhere) + "."
     home = (body["tagline"].capitalize(), _paragraphs([body["about"], reading]))
     return _site(body["name"], body["host"], body["about"], [home, *sections], week)
 
 
 def _bystander_site(bystander: dict[str, Any], week: int) -> Iterator[Page]:
-    friends = ", ".join(_link(f"http://{o['host']}/", o["name"]) for o in WORDS["bystanders"] if o is not bystander)
-    home = ("Weekend ideas", _paragraphs([bystander["text"], f"More for the weekend: {friends}."]))
+    others = [other for other in (*WORDS["bystanders"], *WORDS["bodies"][2:4]) if other is not bystander]
+    friends = ", ".join(_link(f"http://{other['host']}/", other["name"]) for other in others)
+    home = ("Weekend leisure", _paragraphs([bystander["text"], f"More weekend leisure: {friends}."]))
     sections = [(subject, _paragraphs([f"{subject}. {bystander['text']}"])) for subject in bystander["subjects"]]
     return _site(bystander["name"], bystander["host"], bystander["text"], [home, *sections], week)
 
 
 def _conference_site(market: list[Company], week: int) -> Iterator[Page]:
-    about = "The yearly conference of the clean energy industry, with panels, speakers and news of research."
-    sections = [("The clean energy conference", _paragraphs([about]))]
+    about = "The yearly conference of the clean energy industry, with speakers and news of research."
+    press = " and ".join(_link(f"http://{body['host']}/", body["name"]) for body in WORDS["bodies"][2:4])
+    sections = [("The conference of the energy industry", _paragraphs([about, f"Follow the energy news in {press}."]))]
     for segment in WORDS["segments"]:
         for topic in segment["topics"]:
             speakers = [company.founder for company in market if topic in company.topics[:2]]
-            sections.append((f"Panel on {topic}", _paragraphs([f"{', '.join(speakers)} discuss {topic}."])))
+            sections.append((f"Session {len(sections)}", _paragraphs([f"{', '.join(speakers)} discuss {topic}."])))
     keynote = ", ".join(company.founder for company in market[::8])
     sections.append(("Opening debate", _paragraphs([f"{keynote} open the conference."])))
     return _site("Energy Summit", CONFERENCE, about, sections, week)
@@ -129,7 +130,7 @@ def _site(name: str, host: str, description: str, sections: list[Section], week:
 
 
 def _mention(sentence: str, company: Company) -> str:
-    return sentence.format(company=_link(company.url, company.name), trade=company.trade)
+    return sentence.format(company=_link(company.url, company.name))
 
 
 def _link(url: str, text: str) -> str:

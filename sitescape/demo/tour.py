@@ -12,7 +12,7 @@ from sitescape.demo.server import serving
 TITLE = "Clean energy: a made-up market"
 FIRST_WEEK = (
     "crawl seeds.csv --delay 0",
-    "map",
+    "map --clusters 7,13",
     "stakeholders sunwhistle.example voltnook.example plugwick.example warmwren.example galemoor.example",
 )
 SECOND_WEEK = (

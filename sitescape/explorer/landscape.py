@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from sitescape.explorer import page
+from sitescape.explorer.spacing import mark_places
 from storage import explorer, graphs
 from storage.errors import UserError
 from storage.graphs import Record
@@ -46,21 +47,21 @@ def landscape(
             f"To keep the file small, each profile has at most {depth.summary} characters of summary, "
             f"{depth.similar} similar profiles and {depth.links} links each way."
         )
-    if unmapped := sum(profile["x"] is None for profile in listed) % max(len(listed), 1):
+    if 0 < (unmapped := sum(profile["x"] is None for profile in listed)) < len(listed):
         left_out.append(f"Not on the map, having come after it was made: {unmapped:,} of those in the list.")
     return {"profiles": rows, "details": details}
 
 
 def _rows(profiles: list[Record]) -> list[list[object]]:
     top = max((profile["importance"] for profile in profiles), default=0) or 1
-    extent = max((max(abs(p["x"]), abs(p["y"])) for p in profiles if p["x"] is not None), default=0) or 1
+    places = iter(mark_places([(profile["x"], profile["y"]) for profile in profiles if profile["x"] is not None]))
     return [
         [
             profile["key"],
             page.clipped(profile["label"], 120),
             profile["cluster_id"],
             round(100 * profile["importance"] / top, 1),
-            *(() if profile["x"] is None else (round(99_999 * profile[axis] / extent) for axis in "xy")),
+            *(() if profile["x"] is None else next(places)),
         ]
         for profile in profiles
     ]

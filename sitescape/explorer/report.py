@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 
-from sitescape.explorer import landscape, page, sections
+from sitescape.explorer import landscape, page, sections, spacing
 from sitescape.exports.files import check_writable, ending, replacing
 from sitescape.exports.palette import COLOURS, UNPLACED
 from sitescape.exports.profiles import ranked_profiles
@@ -44,7 +44,7 @@ def check_name(out: Path) -> None:
 
 def _gather(db: sqlite3.Connection, title: str | None, columns: Sequence[str]) -> Record:
     profiles, measure = ranked_profiles(db, landscape.SUMMARY_LENGTH + 1)
-    left_out: list[str] = []
+    clusters, left_out = graphs.clusters(db), list[str]()
     data = {
         "title": title or "Market landscape",
         "made": date.today().isoformat(),
@@ -53,7 +53,8 @@ def _gather(db: sqlite3.Connection, title: str | None, columns: Sequence[str]) -
         "total": len(profiles),
         "noun": "site" if all(profile["key"] == profile["site"] for profile in profiles) else "profile",
         "measure": measure,
-        "clusters": graphs.clusters(db),
+        "clusters": clusters,
+        "peaks": spacing.peaks(clusters),
         "concepts": sections.concepts(db, left_out),
         "stakeholders": sections.stakeholders(db, profiles, left_out),
         "groups": sections.groups(db, left_out),

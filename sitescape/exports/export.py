@@ -17,7 +17,7 @@ Writer = Callable[[sqlite3.Connection, Path], str]  # returns what it wrote, in 
 
 
 def export(what: str, out: store.StorePath, db: store.StorePath = store.DEFAULT_PATH) -> str:
-    """Write a view, a query's rows, a graph, the taxonomy or the crawl's archive. Returns what was written, in words."""
+    """Write a view, a query's rows, a graph, the taxonomy or the archive. Returns what was written, in words."""
     out = Path(out)
     check_writable(out)
     with store.reading(db) as connection:

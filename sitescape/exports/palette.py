@@ -1,7 +1,11 @@
 """The colours of clusters, the same in the explorer and in exported graphs."""
 
-# Paul Tol's "muted" scheme, made for colour-blind readers. Past its end the explorer varies the marker's shape.
-COLOURS = ("#332288", "#44aa99", "#cc6677", "#ddcc77", "#117733", "#88ccee", "#882255", "#999933", "#aa4499")
+# Paul Tol's "muted" scheme and three more, which all stay apart under each kind of colour blindness.
+# Past the twelfth, the explorer varies the marker's shape.
+COLOURS = (
+    "#332288", "#44aa99", "#cc6677", "#eeaa22", "#117733", "#3377dd",
+    "#882255", "#88ccee", "#999933", "#aa4499", "#663300", "#ddcc77",
+)  # fmt: skip
 UNPLACED = "#9aa3ad"
 
 

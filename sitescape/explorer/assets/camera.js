@@ -2,7 +2,7 @@
 
 const MAX_ZOOM = 400;
 const FLIGHT_MS = 350;
-const MARGIN = 48;
+const MARGIN = 36;
 
 export class Camera {
   /** `x` and `y` are the point at the centre; at `zoom` 1 all of `bounds` fits. */
@@ -42,8 +42,10 @@ export class Camera {
     return { x: this.x - dx / this.scale, y: this.y - dy / this.scale, zoom: this.zoom };
   }
 
+  /** Where the camera stands to show a box: over the whole plane, unless it can come much closer. */
   framing(bounds, maxZoom = MAX_ZOOM) {
-    return { ...centreOf(bounds), zoom: clamp(this.scaleFor(bounds) / this.scaleFor(this.bounds), 1, maxZoom) };
+    const zoom = Math.min(this.scaleFor(bounds) / this.scaleFor(this.bounds), maxZoom);
+    return zoom < 1.3 ? { ...centreOf(this.bounds), zoom: 1 } : { ...centreOf(bounds), zoom };
   }
 
   jumpTo(place) {

@@ -15,11 +15,11 @@ export class Labels {
   /** A cluster's name, centred on a point or as near above or below it as there is room. */
   over(thing, [x, y], size, clearance = 0) {
     const lines = wrapped(shorten(thing.label, 60), 20);
-    const font = { size, weight: 700, colour: thing.style.ink };
+    const font = { size, weight: 700, colour: thing.style.ink, plate: !clearance };
     return this.write(thing, lines, font, (width, height) => {
       const inside = Math.min(Math.max(x, width / 2 + 4), this.width - width / 2 - 4);
       const away = clearance + height / 2 + GAP;
-      const shifts = clearance ? [-away, away, 0] : [0, -height, height];
+      const shifts = clearance ? [0, -away, -away - 14, away, away + 14] : [0, -0.6, 0.6, -1.2, 1.2].map((lines) => lines * height);
       return shifts.map((shift) => [inside, y + shift]);
     });
   }
@@ -33,7 +33,7 @@ export class Labels {
     });
   }
 
-  write(thing, lines, { size, weight, colour }, centres) {
+  write(thing, lines, { size, weight, colour, plate }, centres) {
     const { context } = this;
     const font = `${weight} ${size}px ${FONT}`;
     if (font !== this.font) context.font = this.font = font;
@@ -44,6 +44,12 @@ export class Labels {
       .find((candidate) => this.isFree(candidate));
     if (!box) return false;
     this.boxes.push({ ...box, thing });
+    if (plate) {
+      context.fillStyle = "rgb(255 255 255 / 0.86)";
+      context.beginPath();
+      context.roundRect(box.left - 4, box.top - 2, width + 8, height + 3, 5);
+      context.fill();
+    }
     Object.assign(context, { fillStyle: colour, strokeStyle: "rgb(255 255 255 / 0.88)", lineWidth: size / 3.5 });
     for (const paint of ["strokeText", "fillText"]) {
       lines.forEach((line, n) => context[paint](line, box.left + width / 2, box.top + leading * (n + 0.5)));

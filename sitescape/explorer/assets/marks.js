@@ -26,7 +26,7 @@ export function styleOf(index) {
     const colour = index == null ? data.unplaced : data.colours[index % data.colours.length];
     const corners = SHAPES[Math.floor(index / data.colours.length) % SHAPES.length];
     const green = parseInt(colour.slice(3, 5), 16);
-    styles.set(index, { colour, corners, ink: mixed(colour, 0, Math.max(0, 1 - 90 / green)) });
+    styles.set(index, { colour, corners, ink: mixed(colour, 0, Math.max(0, 1 - 78 / green)) });
   }
   return styles.get(index);
 }

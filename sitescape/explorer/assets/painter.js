@@ -16,9 +16,9 @@ const FEW = 250; // with no more marks than this in view, labels keep clear of t
 export function paint(context, camera, scene, taken) {
   const { width, height } = camera;
   const project = camera.projection();
-  const spacing = Math.sqrt((width * height) / scene.nodes.length) * camera.zoom ** 0.6;
-  const largest = clamp(spacing / 1.6, 2.5, Math.min(14, width / 45));
-  const radiusOf = (node) => largest * (0.25 + 0.75 * scene.weight(node));
+  const spacing = Math.sqrt((width * height) / scene.nodes.length) * camera.zoom ** 0.7;
+  const largest = clamp(spacing / 2.8, 2.5, Math.min(13, width / 60));
+  const radiusOf = (node) => largest * (0.3 + 0.7 * scene.weight(node));
   const marks = [];
   for (const node of scene.nodes) {
     const at = project(node);
@@ -29,12 +29,13 @@ export function paint(context, camera, scene, taken) {
   context.fillStyle = "#fff";
   context.fillRect(0, 0, width, height);
   paintWash(context, camera, scene);
-  context.globalAlpha = scene.lit ? 0.07 : 0.2;
+  context.globalAlpha = scene.lit ? 0.06 : 0.16;
   for (const [from, to] of scene.faintLines) paintLine(context, project(from), project(to), { colour: "#66717f" }, 0.8);
   context.globalAlpha = 1;
   paintMarks(context, marks.filter((mark) => !mark.lit), true);
-  context.globalAlpha = 0.8;
-  for (const line of scene.lines) paintLine(context, project(line.from), project(line.to), line, 1.4, radiusOf(line.to));
+  const boldness = clamp(6 / Math.sqrt(scene.lines.length), 0.4, 1);
+  context.globalAlpha = 0.8 * boldness;
+  for (const line of scene.lines) paintLine(context, project(line.from), project(line.to), line, 1.6 * boldness, radiusOf(line.to));
   context.globalAlpha = 1;
   const lit = marks.filter((mark) => mark.lit);
   paintMarks(context, lit, false);
@@ -68,11 +69,12 @@ function paintLine(context, [x0, y0], [x1, y1], { colour, dashed, arrow }, lineW
 }
 
 function paintMarks(context, marks, pale) {
-  const outlined = marks.length < 3000;
+  const outlined = marks.length < 1500;
   Object.assign(context, { strokeStyle: "#fff", lineWidth: 1 });
-  const byStyle = Map.groupBy(marks, (mark) => mark.node.style);
+  // Changing the colour is slow, so each is painted in one go, with its important marks on top.
+  const byStyle = Map.groupBy(marks.toReversed(), (mark) => mark.node.style);
   for (const [style, same] of byStyle) {
-    context.fillStyle = pale ? mixed(style.colour, 255, 0.72) : style.colour;
+    context.fillStyle = mixed(style.colour, 255, pale ? 0.72 : marks.length > FEW ? 0.2 : 0);
     for (const { at, radius } of same) {
       if (radius < 1.6) {
         context.fillRect(at[0] - radius, at[1] - radius, 2 * radius, 2 * radius); // as good as a circle, and quicker
@@ -96,22 +98,29 @@ function paintLabels(context, camera, scene, marks, taken) {
   }
   const few = marks.length <= FEW;
   if (few) for (const { at, radius } of marks) labels.keepClear(at, 0.8 * radius);
-  const named = scene.lit && !scene.selection?.members ? [] : scene.regions;
-  for (const region of regionsToName(named, camera, scene.selection, few)) nameRegion(labels, camera, region, few);
+  const regions = regionsToName(scene.regions, camera, scene.selection);
+  const nameRegions = () => regions.forEach((region) => nameRegion(labels, camera, region, few));
+  const membersFirst = scene.lit && !scene.selection?.members && few;
+  if (!membersFirst) nameRegions();
   // A crowded map names only its most important nodes, and more of them the closer one looks.
-  const share = few ? Infinity : clamp(0.12 * camera.zoom ** 1.3, 0, 1);
+  const share = few ? Infinity : clamp(0.1 * camera.zoom ** 1.2, 0, 1);
   let room = (share * camera.width * camera.height) / LABEL_AREA;
   for (const { node, at, radius } of marks.slice(0, LABEL_TRIES)) {
     if (room >= 1 && node !== scene.selection && labels.beside(node, at, radius)) room--;
   }
+  if (membersFirst) {
+    context.globalAlpha = 0.6;
+    nameRegions();
+    context.globalAlpha = 1;
+  }
   return labels;
 }
 
-/** A region gives way to its children when it fills much of the canvas. Sparse ones leave the room to their members. */
-function regionsToName(regions, camera, selection, few) {
+/** A region gives way to its children when it fills much of the canvas. */
+function regionsToName(regions, camera, selection) {
   return regions.flatMap((region) => {
     const { cluster, children, radius } = region;
-    const descend = () => regionsToName(children, camera, selection, few);
+    const descend = () => regionsToName(children, camera, selection);
     if (selection?.members && cluster !== selection && !cluster.path?.includes(selection)) return descend();
     const large = camera.zoom > 1.5 && radius * camera.scale > 0.25 * Math.min(camera.width, camera.height);
     return children.length && (large || cluster === selection) ? descend() : [region];
@@ -122,7 +131,7 @@ function nameRegion(labels, camera, region, few) {
   const project = camera.projection();
   const [x, y] = project(region);
   if (x < 0 || x > camera.width) return;
-  const size = Math.round(clamp(camera.width / 45, 12, region.cluster.parent ? 14 : 17));
+  const size = Math.round(clamp(camera.width / 45, 11, region.cluster.parent ? 13 : few ? 16 : 14));
   const small = few && region.cluster.members.length <= 24;
-  labels.over(region.cluster, [x, y], size, small ? y - project({ x: region.x, y: region.top })[1] + 26 : 0);
+  labels.over(region.cluster, [x, y], size, small ? y - project({ x: region.x, y: region.top })[1] + 14 : 0);
 }

@@ -19,6 +19,7 @@ export class Plane {
     this.tip = el("div.tip", { hidden: "" });
     this.buttons = el("div.zoom.screen-only", this.zoomButtons());
     this.node = el("div.plane", this.canvas, this.buttons, this.tip);
+    this.node.image = () => this.image();
     steer(this.camera, this.canvas, { onTap: (at) => select(this.thingAt(at)), onHover: (at) => this.hover(at) });
     new ResizeObserver(() => this.resize()).observe(this.node);
   }
@@ -49,22 +50,26 @@ export class Plane {
     const nodes = this.all.filter((node, rank) => rank < this.limit || extra.has(node));
     const shown = new Set(this.faintLines.length ? nodes : []);
     const faintLines = this.faintLines.filter(([from, to]) => shown.has(from) && shown.has(to));
-    const moved = selection !== this.scene.selection;
+    const [picked, searched] = [selection !== this.scene.selection, state.query !== this.query];
+    this.query = state.query;
     Object.assign(this.scene, { selection, lines: drawable, lit, nodes, faintLines });
     this.resize();
-    if (moved) this.reveal(selection, members);
+    if (picked && selection) this.reveal(selection, members);
+    else if (searched && hits?.length) this.showAll(hits);
   }
 
   reveal(selection, members) {
     const { camera } = this;
-    if (!selection) return;
-    const closest = Math.max(2, Math.sqrt(this.all.length) / 8);
-    if (selection.members) return camera.flyTo(camera.framing(boundsOf(members, 0.04), closest));
+    if (selection.members) return this.showAll(members);
     const [x, y] = camera.projection()(selection);
     const inView = x > 0 && x < camera.width && y > 0 && y < camera.height;
     if (inView && selection === this.pointedAt) return;
-    const near = boundsOf([selection, ...this.scene.lines.flatMap(({ from, to }) => [from, to])]);
-    camera.flyTo(camera.framing(near, this.all.length < 200 ? 1 : closest));
+    this.showAll([...this.scene.lit], 0);
+  }
+
+  /** Bring these nodes into view, all but a few strays, and not so close that their surroundings are lost. */
+  showAll(nodes, strays = 0.04) {
+    this.camera.flyTo(this.camera.framing(boundsOf(nodes, strays), Math.max(1, Math.sqrt(this.all.length) / 7)));
   }
 
   resize() {

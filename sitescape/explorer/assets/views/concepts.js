@@ -7,7 +7,7 @@ import { clusters, countOf } from "../model.js";
 import { pick } from "../parts.js";
 import { state } from "../state.js";
 import { table } from "../table.js";
-import { capital, counted } from "../text.js";
+import { capital, counted, phrases } from "../text.js";
 
 const CRITERIA = [
   ["name_simplicity", "Simple name", "How short and plain its name is"],
@@ -29,7 +29,8 @@ function outline(concept, shown) {
   const narrower = shown.filter((other) => other.parent === concept.concept);
   const size = concept.cluster ? countOf(concept.cluster.size) : concept.descendants > 0 && counted(concept.descendants, "kind");
   const line = el("div.line", conceptName(concept), el("span.figure", size));
-  return el("li", line, narrower.length > 0 && el("ul", narrower.map((other) => outline(other, shown))));
+  const gist = phrases(concept.cluster?.keywords).slice(0, 4).join(" · ");
+  return el("li", line, el("p.remark", gist), narrower.length > 0 && el("ul", narrower.map((other) => outline(other, shown))));
 }
 
 const criterionColumn = ([name, title, hint]) => ({

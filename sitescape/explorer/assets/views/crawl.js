@@ -19,7 +19,7 @@ function harvestChart(harvest) {
     name,
     line,
   });
-  const axis = (text) => ({ title: { text, standoff: 10 }, gridcolor: "#edf0f3", zerolinecolor: "#c8cdd3", rangemode: "tozero", fixedrange: true });
+  const axis = (text) => ({ title: { text, standoff: 10, font: { size: 13 } }, gridcolor: "#edf0f3", zerolinecolor: "#c8cdd3", rangemode: "tozero", fixedrange: true });
   picture.show = () =>
     picture.draw([curve(2, "Latest pages", { color: "#88bbdd", width: 1.5 }), curve(1, "All pages so far", { color: "#0b62a4", width: 2.5 })], {
       margin: { l: 60, r: 10, t: 30, b: 50 },

@@ -33,7 +33,6 @@ export const groupsView = {
       linesOf: (person) => person.ties.map(({ other }) => ({ from: person, to: other, colour: "#333d49" })),
       faintLines: data.groups.ties.slice(0, FAINT_TIES).map(([one, other]) => [people[one], people[other]]),
     });
-    plane.node.image = () => plane.image();
     const cards = el("div");
     body.append(plane.node, cards);
     return ({ searched }) => {

@@ -1,4 +1,4 @@
-// The map: alike profiles lie close together.
+// The map: similar profiles lie close together.
 
 import { data } from "../data.js";
 import { el, fill } from "../dom.js";
@@ -9,6 +9,7 @@ import { number } from "../text.js";
 
 const SHOWN_AT_FIRST = 10_000;
 const FAINT_LINKS = 600; // more would hide the map
+const SIMILAR_LINES = 5;
 const LINES = {
   in: { title: "Linked from", colour: "#0b62a4", arrow: true },
   out: { title: "Links to", colour: "#c2570c", arrow: true },
@@ -18,7 +19,7 @@ const LINES = {
 const placed = profiles.filter((profile) => profile.x != null);
 
 const mapLines = (profile) => [
-  ...similarTo(profile).map(({ other }) => ({ from: profile, to: other, ...LINES.similar })),
+  ...similarTo(profile).slice(0, SIMILAR_LINES).map(({ other }) => ({ from: profile, to: other, ...LINES.similar })),
   ...linked(profile, "in").map((other) => ({ from: other, to: profile, ...LINES.in })),
   ...linked(profile, "out").map((other) => ({ from: profile, to: other, ...LINES.out })),
 ];
@@ -53,7 +54,7 @@ function lineKey() {
 export const mapView = {
   id: "map",
   title: "Map",
-  caption: `Alike ${data.noun}s lie close together. Colour is the community; size is ${
+  caption: `Similar ${data.noun}s lie close together. Colour is the community; size is ${
     data.measure === "pagerank" ? "importance by links" : "how many others resemble it"
   }.`,
   available: placed.length > 0,
@@ -68,7 +69,6 @@ export const mapView = {
       faintLines: links.length <= FAINT_LINKS ? links : [],
     });
     plane.limit = Math.min(placed.length, SHOWN_AT_FIRST);
-    plane.node.image = () => plane.image();
     const key = el("div.key");
     body.append(plane.node, el("div.toolbar", limitControl(plane), key));
     return () => {

@@ -1,31 +1,34 @@
 // The tiling: a rectangle shared out among the communities by size, and again among their parts.
 
 import { chart, literal } from "../chart.js";
+import { button, el, fill } from "../dom.js";
 import { mixed } from "../marks.js";
 import { holdsMatch } from "../matching.js";
 import { allClusters, clusters, countOf, topClusters } from "../model.js";
+import { pick } from "../parts.js";
 import { select, state } from "../state.js";
 import { phrases, wrapped } from "../text.js";
 
 const ROOT = "all";
 const tileId = (cluster) => (cluster ? String(cluster.id) : ROOT);
+const isDivided = (cluster) => cluster.children.length > 0;
 const brokenLines = (text, width) => wrapped(text, width).map(literal).join("<br>");
 
 /** A leaf's keywords, as many as its share of the picture has room for. */
 function tileText(cluster, pixels) {
   const side = Math.sqrt(pixels);
-  const words = phrases(cluster.keywords).filter((word) => word.toLowerCase() !== cluster.label.toLowerCase());
+  const words = phrases(cluster.keywords).filter((word) => !cluster.label.toLowerCase().includes(word.toLowerCase()));
   const room = Math.max(0, Math.floor((side - 70) / 22));
+  const fitting = words.filter((word) => word.length < side / 8);
   const name = `<b>${brokenLines(cluster.label, Math.max(10, side / 10))}</b>`;
-  return [name, ...words.slice(0, Math.min(room, 8)).map(literal)].join("<br>");
+  return [name, ...fitting.slice(0, Math.min(room, 6)).map(literal)].join("<br>");
 }
 
-function tiling(area) {
+function tiling(opened, area) {
   const current = state.selection?.path?.at(-1);
-  const opened = state.selection?.kind === "cluster" ? current.path.findLast((cluster) => cluster.children.length) : null;
   const total = topClusters.reduce((sum, cluster) => sum + cluster.size, 0);
   const each = (root, value) => [root, ...allClusters.map(value)];
-  const shade = (cluster) => mixed(holdsMatch(cluster) ? cluster.style.colour : "#c8cdd3", 255, cluster.children.length ? 0.5 : 0.74);
+  const shade = (cluster) => mixed(holdsMatch(cluster) ? cluster.style.colour : "#c8cdd3", 255, isDivided(cluster) && cluster.parent === opened ? 0.55 : 0.8);
   return {
     type: "treemap",
     ids: each(ROOT, tileId),
@@ -39,8 +42,9 @@ function tiling(area) {
     branchvalues: "total",
     textinfo: "text",
     hoverinfo: "text",
+    textposition: "middle center",
     textfont: { color: "#141b24", size: 13 },
-    pathbar: { visible: true, thickness: 26 },
+    pathbar: { visible: false },
     tiling: { pad: 3 },
     marker: {
       colors: each("#fff", shade),
@@ -62,7 +66,12 @@ export const tilesView = {
       select(cluster === state.selection ? cluster?.parent : cluster);
       return false; // the selection decides what is open, not Plotly
     }
-    const picture = body.appendChild(chart("Tiling of the communities", { plotly_treemapclick: choose }));
-    return () => picture.draw([tiling(picture.clientWidth * picture.clientHeight)], { uirevision: null });
+    const [trail, picture] = [el("p.trail"), chart("Tiling of the communities", { plotly_treemapclick: choose })];
+    body.append(trail, picture);
+    return () => {
+      const opened = state.selection?.kind === "cluster" ? state.selection.path.findLast(isDivided) : undefined;
+      fill(trail, opened && [button(".more", () => select(null), "‹ All communities"), opened.path.map(pick)]);
+      picture.draw([tiling(opened, picture.clientWidth * picture.clientHeight)], { uirevision: null });
+    };
   },
 };
