@@ -19,6 +19,15 @@ def _choice(*names: str) -> click.ParamType[Any]:
     return click.Choice(names, case_sensitive=False)
 
 
+class _WebAddress(click.ParamType[str]):
+    name = "url"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> str:
+        from pipelines.urls import from_typed
+
+        return from_typed(str(value)) or self.fail(f"{value!r} is not a web address", param, ctx)
+
+
 _TEXT, _COUNT, _SECONDS = click.STRING, click.IntRange(1), click.FloatRange(0, 86_400)
 
 
@@ -26,8 +35,8 @@ _TEXT, _COUNT, _SECONDS = click.STRING, click.IntRange(1), click.FloatRange(0, 8
 class CrawlOptions:
     topic: str | None = _option(None, _TEXT, "TEXT", "Words for what is wanted.  [default: learned from the seeds]")
     not_topic: str | None = _option(None, _TEXT, "TEXT", "Words for what is not wanted.")
-    like: tuple[str, ...] = _option((), _TEXT, "URL", "A page that is on topic. Repeatable.")
-    unlike: tuple[str, ...] = _option((), _TEXT, "URL", "A page that is off topic. Repeatable.")
+    like: tuple[str, ...] = _option((), _WebAddress(), "URL", "A page that is on topic. Repeatable.")
+    unlike: tuple[str, ...] = _option((), _WebAddress(), "URL", "A page that is off topic. Repeatable.")
     strategy: str = _option("learned", _choice(*STRATEGIES), None, "The order of fetching.")
     scope: str = _option("web", _choice("web", "seeds"), None, "Follow links anywhere, or within the seeds' sites.")
     max_pages: int = _option(2000, _COUNT, "N", "Pages in all, counted across resumes.")

@@ -10,6 +10,8 @@ from pipelines.tables import Column, Row, read_table, read_text, skip_row
 from pipelines.urls import from_typed, has_scheme
 from storage.errors import UserError
 
+_LOGIN = re.compile(r"//[^/]*@")
+
 URL_COLUMN = Column(
     "url",
     aliases=("urls", "website", "websites", "web site", "homepage", "home page", "seed", "seeds", "domain", "domains"),
@@ -17,12 +19,15 @@ URL_COLUMN = Column(
 )
 
 
-@dataclass(frozen=True)
+@dataclass
 class Seed:
     url: str
     written: str
     attributes: dict[str, str] = field(default_factory=dict)
     named: bool = True  # by the user, and not by a search: only then may its host have a private address
+
+    def __post_init__(self) -> None:
+        self.written = _LOGIN.sub("//", self.written)
 
 
 Seeds = str | os.PathLike[str] | Iterable[str | Seed]

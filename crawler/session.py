@@ -10,6 +10,7 @@ from dataclasses import asdict
 from time import time
 from typing import TypeVar
 
+from crawler.frontier.alarm import Alarm
 from crawler.frontier.frontier import Frontier
 from crawler.frontier.ledger import Ledger, Pause
 from crawler.frontier.results import Notice, Receipt, Result
@@ -34,6 +35,8 @@ _LASTING_PAUSE = 2.0  # seconds; a shorter one is over before another run could 
 
 class Session:
     """`given` are the seeds of a crawl. Without them it only stores pages, and fetches those named to `fetch`."""
+
+    frontier_type = Frontier
 
     def __init__(
         self,
@@ -61,7 +64,7 @@ class Session:
         self.boundaries = books.boundaries
         named = [*seeds.named_urls(self.db), *(typed_seed(text).url for text in options.like + options.unlike)]
         self.named_hosts = {host_of(url).removeprefix("www.") for url in named}
-        self.frontier = Frontier(Queue(reader, books.queue.name).best, books.budget, options)
+        self.frontier = self.frontier_type(Queue(reader, books.queue.name).best, books.budget, options)
         self.frontier.window = self.ledger.strategy.window
         for domain, priority in books.queue.domains():
             self.frontier.offer(domain, priority)
@@ -74,7 +77,7 @@ class Session:
         self._starved = False
         self._writing: asyncio.Future[Receipt] | None = None
         self._due: asyncio.TimerHandle | None = None
-        self._alarm: tuple[float, asyncio.TimerHandle] | None = None
+        self._alarm = Alarm(lambda: self.wake())
 
     def trusts(self, host: str) -> bool:
         return host.removeprefix("www.") in self.named_hosts
@@ -86,7 +89,7 @@ class Session:
         entry = None if self.ledger.strategy.stop_reason else frontier.pop(now)
         self._starved = entry is None
         if entry is None:
-            self._set_alarm(frontier.next_turn(now), now)
+            self._alarm.set(frontier.next_turn(now), now)
             self._write_if_due()
         return entry
 
@@ -106,13 +109,16 @@ class Session:
 
     async def keep(self, item: PageItem) -> None:
         await self.room()
-        self._results.append(item)
-        self._bytes += len(item.payload) + len(item.content.text) + 300 * len(item.content.anchors)
+        self._hand_in(item)
         self._write_if_due()
 
+    @property
+    def behind(self) -> bool:
+        """A full batch waits behind the one being written."""
+        return bool(self._writing) and (self._bytes >= _BATCH_BYTES or len(self._results) >= 2 * _BATCH_RESULTS)
+
     async def room(self) -> None:
-        """Wait while a full batch waits behind the one being written."""
-        while self._writing and (self._bytes >= _BATCH_BYTES or len(self._results) >= 2 * _BATCH_RESULTS):
+        while self._writing and self.behind:
             await asyncio.wait([self._writing])
 
     async def write(self, work: Callable[[sqlite3.Connection], T]) -> T:
@@ -133,7 +139,7 @@ class Session:
 
     async def close(self, *, interrupted: bool) -> None:
         await self.drain()
-        self._set_alarm(math.inf, 0)
+        self._alarm.set(math.inf, 0)
         with self._resources:
             try:
                 if not self.error and not interrupted:
@@ -155,6 +161,11 @@ class Session:
                 state.remember(self.db, "fields", specs)
                 pages.define_fields(self.db, [field.name for field in defined])
         return defined
+
+    def _hand_in(self, result: Result) -> None:
+        self._results.append(result)
+        if isinstance(result, PageItem):
+            self._bytes += len(result.payload) + len(result.content.text) + 300 * len(result.content.anchors)
 
     def _write_if_due(self) -> None:
         """Large batches are cheaper, but a frontier that has run dry needs the new links at once."""
@@ -206,10 +217,3 @@ class Session:
             advice = "nothing stored is lost: make room if the disk is full, and run the same command again"
             error = SitescapeError(f"the store cannot be written ({error}); {advice}")
         self.error = error
-
-    def _set_alarm(self, at: float, now: float) -> None:
-        if self._alarm:
-            if now < self._alarm[0] == at:
-                return
-            self._alarm[1].cancel()
-        self._alarm = (at, self._loop.call_later(at - now + 0.001, self.wake)) if at < math.inf else None

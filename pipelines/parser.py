@@ -1,10 +1,12 @@
-"""A parser process: reads jobs (a pickle, then the payload) from standard input and answers each, in order, on standard output."""
+"""A parser process: reads jobs (a pickle, then the payload) from standard input, and answers each in turn."""
 
 import gc
 import os
 import pickle
+import resource
 import signal
 import sys
+from contextlib import suppress
 from typing import NamedTuple
 
 import zstandard
@@ -13,6 +15,7 @@ from pipelines.codings import Undecodable, decode
 from pipelines.extraction import extract
 from pipelines.extraction.fields import Field
 from pipelines.items import Content
+from storage.limits import PARSER_BYTES
 
 LENGTH_BYTES = 4  # each answer is preceded by its length
 
@@ -43,7 +46,8 @@ def parse(job: Job) -> tuple[Content, bytes]:
 
 
 def serve() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the crawl decides when to stop, and closes our input
+    with suppress(ValueError):  # a lower limit stands
+        resource.setrlimit(resource.RLIMIT_DATA, (PARSER_BYTES, PARSER_BYTES))
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     os.nice(2)  # the crawl's own process is the one that cannot be multiplied
     gc.freeze()

@@ -82,9 +82,14 @@ class _Parser:
         # The package may come from an egg or a checkout that only this process knows of.
         root = str(Path(__file__).parent.parent)
         code = f"import sys; sys.path.insert(0, {root!r}); from pipelines.parser import serve; serve()"
-        pipe = subprocess.PIPE
-        command = [sys.executable, "-P", "-c", code]
-        self._process = subprocess.Popen(command, stdin=pipe, stdout=pipe, bufsize=0, env=_KEEP_HEAP | os.environ)
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-c", code],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            bufsize=0,
+            env=_KEEP_HEAP | os.environ,
+            process_group=0,  # Ctrl-C is for the crawl; a parser ends when its input does
+        )
         assert self._process.stdin and self._process.stdout
         self._jobs, self._answers = self._process.stdin.fileno(), self._process.stdout.fileno()
         for descriptor in (self._jobs, self._answers):

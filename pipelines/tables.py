@@ -18,6 +18,7 @@ log = logging.getLogger(__name__)
 
 _WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 _SEPARATORS = "\t;,|"
+_END = "\ufdd0"  # a noncharacter, read after the last line: it ends up in a cell whose quotation is left open
 _HEADER_ROWS = 50  # how far down a header may stand
 
 Line = tuple[int, list[str]]
@@ -52,6 +53,9 @@ def read_table(path: Path, columns: Sequence[Column], *, plain_list: bool = Fals
     for lines in _readings(path):
         top = list(islice(lines, _HEADER_ROWS))
         if layout := _by_heading(top, columns):
+            if len(layout.headings) == 1 and not _is_workbook(path):  # one column: a comma is part of its value
+                header, lines = top[layout.start - 1][0], next(_readings(path, whole_lines=True))
+                return _rows(path, (line for line in lines if line[0] > header), layout, columns)
             return _rows(path, chain(top[layout.start :], lines), layout, columns)
     if any(column.recognises for column in columns):
         found = [(layout, top, lines) for top, lines in _tops(path) if (layout := _by_values(top, columns))]
@@ -148,7 +152,7 @@ def _tops(path: Path) -> Iterator[tuple[list[Line], Iterator[Line]]]:
 
 def _readings(path: Path, *, whole_lines: bool = False) -> Iterator[Iterator[Line]]:
     """Each way to read the file: a workbook's sheets, or a text by each separator, the likeliest first."""
-    if _checked(path).suffix.lower() in _WORKBOOKS:
+    if _is_workbook(path):
         yield from (_filled(enumerate(sheet, 1)) for sheet in _sheets(path))
         return
     text = read_text(path)
@@ -172,7 +176,11 @@ def _split(path: Path, text: str, separator: str) -> Iterator[Line]:
     lines = (match[0] for match in re.finditer(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", text))
     number = 0
     try:
-        for number, cells in enumerate(csv.reader(lines, delimiter=separator, skipinitialspace=True), 1):
+        for number, cells in enumerate(csv.reader(chain(lines, _END), delimiter=separator, skipinitialspace=True), 1):
+            if cells and cells[-1].endswith(_END):
+                if cells == [_END]:
+                    return
+                raise UserError(f"{path}, row {number}: a quotation mark is never closed")
             yield number, cells
     except csv.Error:
         size = f"{limits.CELL_CHARACTERS:,} characters"
@@ -189,7 +197,7 @@ def _sheets(path: Path) -> Iterator[Iterator[list[str]]]:
                     raise UserError(f"{path} unpacks to over {limits.WORKBOOK_BYTES // limits.MB} MB; save it as CSV")
         workbook = CalamineWorkbook.from_path(path)
         for name in workbook.sheet_names:
-            rows = workbook.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            rows = workbook.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
             yield ([_as_shown(value) for value in row] for row in rows)
     except (CalamineError, zipfile.BadZipFile) as error:
         raise UserError(f"{path} cannot be read as a workbook: {error}") from None
@@ -223,6 +231,10 @@ def _distinct(headings: list[str]) -> list[str]:
 
 def _fold(heading: str) -> str:
     return re.sub(r"[\W_]+", "", heading.casefold())
+
+
+def _is_workbook(path: Path) -> bool:
+    return _checked(path).suffix.lower() in _WORKBOOKS
 
 
 def _checked(path: Path) -> Path:

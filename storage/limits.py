@@ -17,6 +17,7 @@ REDIRECTS = 10
 FETCH_SECONDS = 30
 SILENCE_SECONDS = 15
 PARSE_SECONDS = 30
+PARSER_BYTES = 1_500 * MB  # of memory, for one parser process
 
 TABLE_BYTES = 2_000 * MB
 WORKBOOK_BYTES = 1_000 * MB  # unzipped

@@ -10,7 +10,7 @@ Parameters = Sequence[object] | Mapping[str, object]
 
 def select(db: sqlite3.Connection, query: str, parameters: Parameters = ()) -> sqlite3.Cursor:
     """Run one statement on a connection from `store.reading`."""
-    db.set_authorizer(_no_other_files)
+    db.set_authorizer(_only_reading)
     try:
         return db.execute(query, parameters)
     except sqlite3.DatabaseError as error:
@@ -25,9 +25,10 @@ def views(db: sqlite3.Connection) -> list[str]:
     return [name for (name,) in db.execute("select name from sqlite_schema where type = 'view' order by name")]
 
 
-def _no_other_files(action: int, *_: str | None) -> int:
-    """`query_only` stops writes to the store; ATTACH and VACUUM INTO could still make files."""
-    return sqlite3.SQLITE_DENY if action == sqlite3.SQLITE_ATTACH else sqlite3.SQLITE_OK
+def _only_reading(action: int, name: str | None, argument: str | None, *_: str | None) -> int:
+    """`query_only` stops writes to tables; ATTACH, VACUUM INTO and a PRAGMA could still change files."""
+    sets = action == sqlite3.SQLITE_PRAGMA and argument and not (name or "").lower().endswith(("info", "list", "check"))
+    return sqlite3.SQLITE_DENY if sets or action == sqlite3.SQLITE_ATTACH else sqlite3.SQLITE_OK
 
 
 def _advice(db: sqlite3.Connection, message: str) -> str:

@@ -42,12 +42,14 @@ class Web:
     It also answers as an ordinary server at `address`.
     """
 
-    def __init__(self):
+    def __init__(self, tls=None):
         self.pages = {}
         self.fallback = Reply(status=404)
         self.requests = []
         self.server = _Server(("127.0.0.1", 0), _Handler)
         self.server.web = self
+        if tls:
+            self.server.socket = tls.wrap_socket(self.server.socket, server_side=True)
         self.address = f"http://127.0.0.1:{self.server.server_port}"
         threading.Thread(target=self.server.serve_forever, args=(0.01,), daemon=True).start()
 
@@ -97,3 +99,19 @@ class _Handler(BaseHTTPRequestHandler):
 
     def log_message(self, *arguments):
         pass
+
+
+def star(site, size):
+    """A home page that links to `size` leaves."""
+    leaves = {f"http://{site}/p{n}": page(f"Page {n}", f"<p>word{n} of {site}</p>") for n in range(size)}
+    return {f"http://{site}/": page(site, " ".join(map(link, leaves))), **leaves}
+
+
+def in_turn(*replies):
+    """Answers with each reply once, and then always with the last."""
+    left = list(replies)
+    return lambda request: left.pop(0) if len(left) > 1 else left[0]
+
+
+def text(body, status=200):
+    return Reply(body, status, {"Content-Type": "text/plain"})

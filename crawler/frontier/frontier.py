@@ -64,6 +64,10 @@ class Frontier:
     def manners(self, domain: str) -> Manners:
         return self._line(domain).manners
 
+    def adopt(self, domain: str, manners: Manners) -> None:
+        """Go on from the manners that another frontier has kept."""
+        self._line(domain).manners = manners
+
     def pop(self, now: float) -> Entry | None:
         self._now = now
         while self._timers and self._timers[0][0] <= now:
@@ -138,14 +142,18 @@ class Frontier:
         elif not self.budget.site_has_room(entry.site_id):
             self._held.add(domain)
         else:
-            line.leased.add(line.entries.pop().id)
-            manners.active, manners.claimed_at = manners.active + 1, now
-            self.leases[entry.id] = now
-            self._fetching.add(entry.id)
-            self.budget.reserve(entry)
-            self._offer_next(domain)
-            return entry
+            return self._lease(line, now)
         return None
+
+    def _lease(self, line: _Line, now: float) -> Entry:
+        entry, manners = line.entries.pop(), line.manners
+        line.leased.add(entry.id)
+        manners.active, manners.claimed_at = manners.active + 1, now
+        self.leases[entry.id] = now
+        self._fetching.add(entry.id)
+        self.budget.reserve(entry)
+        self._offer_next(entry.domain)
+        return entry
 
     def _offer_next(self, domain: str) -> None:
         line = self._lines[domain]

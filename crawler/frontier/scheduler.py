@@ -7,7 +7,6 @@ from typing import Any, Self
 from scrapy import Request, Spider
 from scrapy.core.scheduler import BaseScheduler
 from scrapy.crawler import Crawler
-from scrapy.exceptions import CloseSpider
 from scrapy.utils.defer import deferred_from_coro
 
 from crawler.spiders.base import SessionSpider
@@ -30,8 +29,7 @@ class FrontierScheduler(BaseScheduler):
     def open(self, spider: Spider) -> None:
         assert isinstance(spider, SessionSpider)
         self.spider = spider
-        if error := spider.open(self._wake, self._abort):
-            raise CloseSpider(str(error), error=True)
+        spider.open(self._wake, self._abort)
 
     def close(self, reason: str) -> Any:
         return deferred_from_coro(self.spider.finish(reason))

@@ -6,6 +6,7 @@ from typing import Any, Self
 
 from scrapy import Request, Spider, signals
 from scrapy.crawler import Crawler
+from scrapy.exceptions import CloseSpider
 from scrapy.http import Response
 from twisted.python.failure import Failure
 from xxhash import xxh3_64_intdigest
@@ -48,6 +49,7 @@ class SessionSpider(Spider):
             spider.error = error
         if crawler.settings.getdict("FEEDS"):
             crawler.settings["EXTENSIONS"]["scrapy.extensions.feedexport.FeedExporter"] = 0
+        crawler.signals.connect(spider._opened, signals.spider_opened)
         crawler.signals.connect(spider._dropped, signals.item_dropped)
         crawler.signals.connect(spider._broke, signals.item_error)
         return spider
@@ -55,15 +57,14 @@ class SessionSpider(Spider):
     def new_session(self) -> Session:
         raise NotImplementedError
 
-    def open(self, wake: Callable[[], None], abort: Callable[[], None]) -> Exception | None:
-        """Called by the scheduler. Returns what keeps the spider from starting."""
+    def open(self, wake: Callable[[], None], abort: Callable[[], None]) -> None:
+        """Called by the scheduler."""
         try:
             if not self.error:
                 self.session = self.new_session()
                 self.session.wake, self.session.abort = wake, abort
         except (SitescapeError, OSError, sqlite3.DatabaseError) as error:
             self.error = error
-        return self.error
 
     async def finish(self, reason: str) -> None:
         """Called by the scheduler, when the last item has left the pipelines."""
@@ -72,6 +73,7 @@ class SessionSpider(Spider):
             await self.session.close(interrupted=reason != "finished")
             self.error = self.session.error
             self.logger.info("Stopped: %s", self.session.run.stop_reason)
+        self.crawler.stats.set_value("finish_reason_error", bool(self.error))  # the exit status of `scrapy crawl`
 
     async def start(self) -> AsyncIterator[Any]:
         """Pages come from the frontier, by way of the scheduler."""
@@ -111,6 +113,10 @@ class SessionSpider(Spider):
         entry, error = failure.request.meta["entry"], failure.value  # type: ignore[attr-defined]
         unforeseen = Notice(entry, DEAD, f"fetching failed: {type(error).__name__}", again=True)
         self.session.note(error.notice if isinstance(error, Withheld) else unforeseen)
+
+    def _opened(self) -> None:
+        if self.error:
+            raise CloseSpider(str(self.error))
 
     def _dropped(self, item: PageItem, exception: Exception) -> None:
         if item.entry:

@@ -1,14 +1,19 @@
 """`scrapy crawl focused -a seeds=FILE -a db=FILE`: from the seeds toward their topic."""
 
-from typing import Any
+from collections.abc import Awaitable
+from typing import Any, Self
+
+from scrapy import signals
+from scrapy.crawler import Crawler
 
 from crawler.seeds import Seeds, read_seeds
 from crawler.session import Session
 from crawler.spiders.base import SessionSpider
+from pipelines.items import PageItem
 
 
 class FocusedSpider(SessionSpider):
-    """Without `seeds` it goes on from those in the store."""
+    """Without `seeds` it goes on from those in the store. With `cluster`, Dask workers do its fetching."""
 
     name = "focused"
 
@@ -16,5 +21,23 @@ class FocusedSpider(SessionSpider):
         super().__init__(**options)
         self.seeds = seeds
 
+    @classmethod
+    def from_crawler(cls, crawler: Crawler, *arguments: Any, **options: Any) -> Self:
+        spider = super().from_crawler(crawler, *arguments, **options)
+        if not spider.error and spider.options.cluster:  # the pipelines run on the workers, and are not opened here
+            for name in ("ITEM_PIPELINES_BASE", "ITEM_PIPELINES"):
+                crawler.settings.set(name, {}, "cmdline")
+        return spider
+
     def new_session(self) -> Session:
-        return Session(self.db, "crawl", self.options, read_seeds(self.seeds))
+        if not self.options.cluster:
+            return Session(self.db, "crawl", self.options, read_seeds(self.seeds))
+        from crawler.cluster.session import ClusterSession  # Dask is optional
+
+        session = ClusterSession(self.db, self.options, read_seeds(self.seeds))
+        if self.settings.getdict("FEEDS"):
+            session.scraped = self._scraped
+        return session
+
+    def _scraped(self, item: PageItem) -> Awaitable[object]:
+        return self.crawler.signals.send_catch_log_async(signals.item_scraped, item=item, response=None, spider=self)

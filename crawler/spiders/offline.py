@@ -3,6 +3,7 @@
 import asyncio
 import json
 import sqlite3
+from collections import deque
 from collections.abc import AsyncIterator, Iterator
 from contextlib import closing
 from pathlib import Path
@@ -28,11 +29,11 @@ class OfflineSpider(SessionSpider):
         raise NotImplementedError
 
     async def start(self) -> AsyncIterator[PageItem]:
-        sizes: dict[int, int] = {}
+        sizes: deque[int] = deque()
         room = asyncio.Event()
 
-        def left(item: PageItem) -> None:
-            self._under_way -= sizes.pop(id(item), 0)
+        def left() -> None:
+            self._under_way -= sizes.popleft()  # items leave in nearly the order that they came
             room.set()
 
         self._left = left  # signals hold their receivers weakly
@@ -43,8 +44,8 @@ class OfflineSpider(SessionSpider):
                 while self._under_way > _UNDER_WAY_BYTES:
                     room.clear()
                     await room.wait()
-                sizes[id(item)] = len(item.payload) * (5 if item.coding else 1) + 50_000  # roughly, once parsed
-                self._under_way += sizes[id(item)]
+                sizes.append(len(item.payload) * (5 if item.coding else 1) + 50_000)  # roughly, once parsed
+                self._under_way += sizes[-1]
                 self.pages += 1
                 yield item
         except SitescapeError as error:

@@ -1,0 +1,56 @@
+import asyncio
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import sitescape
+from tests.web import star
+
+CHECKOUT = Path(__file__).parents[2]
+TABLES = "select url, site, title, text, depth from pages order by 1", "select * from links order by 1, 2"
+
+
+def scrapy(*arguments):
+    return subprocess.run(
+        [sys.executable, "-m", "scrapy", *map(str, arguments)], cwd=CHECKOUT, capture_output=True, text=True
+    )
+
+
+def test_scrapy_crawl_equals_the_command(project, web):
+    web.pages = star("a.test", 5)
+    project.crawl(["http://a.test/"])
+    seeds, other, feed = project.folder / "seeds.txt", project.folder / "other.db", project.folder / "items.jsonl"
+    result = scrapy("crawl", "focused", "-a", f"seeds={seeds}", "-a", f"db={other}", "-a", "delay=0", "-O", feed)
+    assert result.returncode == 0 and "Traceback" not in result.stderr, result.stderr
+    for query in TABLES:
+        assert sitescape.query(query, db=other) == sitescape.query(query, db=project.db) != []
+    assert {json.loads(line)["url"] for line in feed.read_text().splitlines()} == web.pages.keys()
+
+
+def test_scrapy_crawl_refuses_an_unknown_option(project):
+    result = scrapy("crawl", "focused", "-a", "seeds=http://a.test/", "-a", f"db={project.db}", "-a", "maxpages=3")
+    assert result.returncode == 1
+    assert "no option 'maxpages'" in result.stderr and "Traceback" not in result.stderr
+    assert not project.db.exists()
+
+
+def test_the_api_works_twice_and_inside_a_running_event_loop(project, web, crawl):
+    async def notebook_cell():
+        return crawl("http://b.test/")
+
+    web.pages = star("a.test", 2) | star("b.test", 2)
+    assert crawl("http://a.test/").pages == 3
+    assert asyncio.run(notebook_cell()).pages == 6
+    assert sitescape.query("select pages from sites where site = ?", ["b.test"], project.db) == [{"pages": 3}]
+
+
+@pytest.mark.parametrize(
+    "options", [{"max_pages": 0}, {"strategy": "random"}, {"field": "x=css:["}, {"pipeline": "no.py:X"}]
+)
+def test_a_bad_option_is_refused_before_a_store_is_made(project, crawl, options):
+    with pytest.raises(sitescape.UserError):
+        crawl("http://a.test/", **options)
+    assert not project.db.exists()

@@ -1,0 +1,117 @@
+import pytest
+
+from tests.web import Reply, in_turn, link, page, redirect
+
+
+def test_a_gate_that_sends_the_crawler_back_is_passed(web, crawl, stored):
+    def home(request):
+        return page("Home", "welcome") if request.headers.get("Cookie") == "seen=1" else redirect("/gate")
+
+    web.pages = {"http://a.test/": home, "http://a.test/gate": redirect("/", **{"Set-Cookie": "seen=1; Path=/"})}
+    assert crawl("http://a.test/").seeds == [("http://a.test/", "fine", None, 1)]
+    assert stored() == ["http://a.test/"]
+
+
+def test_a_gate_on_another_site_does_not_become_the_seeds_alias(project, web, crawl, stored):
+    web.pages = {
+        "http://a.test/": in_turn(redirect("http://sso.test/"), page("Home", "welcome")),
+        "http://sso.test/": redirect("http://a.test/"),
+    }
+    crawl("http://a.test/", scope="seeds")
+    assert stored() == ["http://a.test/"]
+    assert project.rows("select * from site_aliases") == []
+
+
+@pytest.mark.parametrize("pages", [{"/": "/gate", "/gate": "/"}, {"/": "/"}])
+def test_a_true_loop_ends_with_a_reason(web, crawl, pages):
+    web.pages = {f"http://a.test{path}": redirect(target) for path, target in pages.items()}
+    ((_, outcome, detail, _),) = crawl("http://a.test/").seeds
+    assert outcome == "dead" and "loop" in detail
+    assert len(web.asked()) == 11
+
+
+def test_links_resolve_against_the_address_after_the_redirect(web, crawl, stored):
+    web.pages = {
+        "http://a.test/a": redirect("/en/"),
+        "http://a.test/en/": page("Home", link("team")),
+        "http://a.test/en/team": page("Team", "us"),
+    }
+    crawl("http://a.test/a")
+    assert stored() == ["http://a.test/en/", "http://a.test/en/team"]
+
+
+def test_a_meta_refresh_is_a_redirect(web, crawl, stored):
+    web.pages = {"http://a.test/": '<meta content="0; url=/home" http-equiv=refresh>', "http://a.test/home": "Home"}
+    crawl("http://a.test/", depth=0)
+    assert stored() == ["http://a.test/home"]
+
+
+def test_a_seeds_new_domain_is_its_alias(project, web, crawl):
+    web.pages = {
+        "http://old.test/": redirect("http://new.test/", 301),
+        "http://new.test/": page("New", link("/about") + link("http://other.test/")),
+        "http://new.test/about": page("About", "about"),
+        "http://fan.test/": page("Fan", link("http://new.test/") + link("http://old.test/")),
+    }
+    crawl("http://old.test/", "http://fan.test/", scope="seeds")
+    assert project.rows("select alias, site from site_aliases") == [("new.test", "old.test")]
+    assert project.rows("select outcome, pages from sites where site = 'old.test'") == [("moved", 2)]
+    assert sorted(project.rows("select * from site_links")) == [
+        ("fan.test", "old.test", 2),
+        ("old.test", "other.test", 1),
+    ]
+
+
+def test_on_a_platform_the_scope_is_the_seeds_own_account(web, crawl, stored):
+    web.pages = {
+        "http://shop.test/": redirect("http://facebook.com/shop"),
+        "http://facebook.com/shop": page("Shop", link("/shop/about") + link("/rival") + link("/")),
+        "http://facebook.com/shop/about": page("About", "about"),
+        "http://facebook.com/rival": page("Rival", "rival"),
+    }
+    crawl("http://shop.test/", scope="seeds")
+    assert stored() == ["http://facebook.com/shop", "http://facebook.com/shop/about"]
+
+
+def test_short_links_count_for_the_site_behind_them(project, web, crawl):
+    web.pages = {
+        "http://short.test/a": redirect("http://a.test/"),
+        "http://short.test/b": redirect("http://b.test/"),
+        "http://a.test/": page("A", link("http://short.test/b")),
+        "http://b.test/": page("B", "b"),
+    }
+    crawl("http://short.test/a")
+    assert project.rows("select site from seeds") == [("a.test",)]
+    assert project.rows("select * from site_links") == [("a.test", "b.test", 1)]
+
+
+def test_a_redirect_does_not_leave_the_scope(web, crawl):
+    web.pages = {"http://a.test/": page("A", link("/out")), "http://a.test/out": redirect("http://b.test/")}
+    crawl("http://a.test/", scope="seeds")
+    assert not [request for request in web.requests if "b.test" in request.url]
+
+
+def test_a_url_is_fetched_as_written_and_once_for_all_its_spellings(project, web, crawl, stored):
+    spellings = ["http://www.a.test:80/?utm_source=x", "/;jsessionid=1A", "https://a.test/#top", "/team", "/team/"]
+    web.pages = {"http://a.test/": page("A", "".join(map(link, spellings))), "http://a.test/team/": page("Team", "us")}
+    crawl("http://a.test", "https://www.a.test:443/?utm_source=x")
+    assert sorted(request.url for request in web.asked()) == [f"http://a.test/{path}" for path in ("", "team", "team/")]
+    assert stored() == ["http://a.test/", "http://a.test/team/"]
+    assert project.column("select site from sites") == ["a.test"]
+
+
+def test_a_redirect_between_spellings_of_one_page_is_followed(web, crawl, stored):
+    web.pages = {"http://a.test/": redirect("http://www.a.test/", 301), "http://www.a.test/": page("A", "a")}
+    assert crawl("http://a.test/").seeds[0][1] == "fine"
+    assert stored() == ["http://www.a.test/"]
+
+
+def test_a_bare_domain_falls_back_from_https_to_http(web, crawl, stored):
+    web.pages = {"http://a.test/": page("A", "a"), "http://b.test/": page("B", "b")}
+    crawl("a.test", "https://b.test/")
+    assert stored() == ["http://a.test/"]
+
+
+def test_a_redirect_off_the_web_is_not_followed(web, crawl):
+    web.pages = {"http://a.test/": Reply(status=302, headers={"Location": "file:///no/such/file"})}
+    assert crawl("http://a.test/").seeds[0][1:3] == ("dead", "HTTP 302 leads to no web address")

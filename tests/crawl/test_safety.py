@@ -1,0 +1,156 @@
+"""The guard is tried as a pure function, and on this test's own loopback servers."""
+
+import gzip
+import ssl
+import subprocess
+import zlib
+
+import brotli
+import pytest
+import zstandard
+from aiohttp import ThreadedResolver
+
+import sitescape
+from crawler.fetching.guard import PrivateAddress, check_host, is_public
+from pipelines.urls import host_of, resolve
+from storage import limits
+from tests.web import Reply, Web, link, page, redirect
+
+PRIVATE = ["127.0.0.1", "10.1.2.3", "172.16.0.1", "192.168.1.1", "169.254.1.1", "100.64.0.1", "0.0.0.0", "224.0.0.1"]
+PRIVATE += [
+    "::1",
+    "::",
+    "fe80::1",
+    "fd00::1",
+    "fec0::1",
+    "::ffff:127.0.0.1",
+    "64:ff9b::a00:1",
+    "2002:7f00:1::",
+    "::7f00:1",
+]
+
+
+@pytest.mark.parametrize("address", PRIVATE)
+def test_private_addresses(address):
+    assert not is_public(address)
+
+
+@pytest.mark.parametrize("address", ["93.184.216.34", "2606:2800:220:1::1", "64:ff9b::5db8:d822"])
+def test_public_addresses(address):
+    assert is_public(address)
+
+
+@pytest.mark.parametrize(
+    "host", ["0x7f.1", "2130706433", "017700000001", "[::ffff:7f00:1]", "LOCALHOST.", "a.localhost"]
+)
+def test_other_spellings_of_loopback(host):
+    with pytest.raises(PrivateAddress):
+        check_host(host_of(resolve("http://a.test/", f"http://{host}/")))
+
+
+@pytest.fixture
+def inner():
+    inner = Web()
+    inner.fallback = "secret"
+    yield inner
+    inner.close()
+
+
+@pytest.fixture(autouse=True)
+def looked_up(monkeypatch):
+    """Every name resolves to loopback, where only this test's servers listen."""
+    names, resolve = [], ThreadedResolver.resolve
+
+    def to_loopback(self, host, port, family):
+        names.append(host)
+        return resolve(self, "127.0.0.1", port, family)
+
+    monkeypatch.setattr(ThreadedResolver, "resolve", to_loopback)
+    return names
+
+
+@pytest.fixture
+def direct(web, monkeypatch):
+    """The test's web as an ordinary server, with no proxy."""
+    monkeypatch.setenv("no_proxy", "*")
+    return f"http://seed.test:{web.server.server_port}"
+
+
+def test_no_link_redirect_or_dns_answer_leads_to_loopback(project, web, direct, inner, crawl, stored):
+    port = inner.server.server_port
+    targets = [f"http://{host}:{port}/" for host in ("127.0.0.1", "localhost", "rebound.test")]
+    web.pages = {
+        f"{direct}/": page("Seed", "".join(map(link, [*targets, "/go"]))),
+        f"{direct}/go": redirect(f"http://127.0.0.1:{port}/redirected"),
+    }
+    crawl(f"{direct}/")
+    assert inner.requests == []
+    assert stored() == [f"{direct}/"]
+    assert project.column("select count(*) from fetches where outcome = 'blocked' and reason like '%private%'") == [4]
+
+
+def test_robots_txt_cannot_redirect_to_loopback(web, direct, inner, crawl):
+    web.pages = {f"{direct}/robots.txt": redirect(f"{inner.address}/robots.txt")}
+    crawl(f"{direct}/")
+    assert inner.requests == []
+
+
+def test_a_private_host_that_the_user_names_is_crawled(direct, inner, crawl, stored):
+    crawl(f"{inner.address}/", depth=0)
+    assert stored() == [f"{inner.address}/"]
+
+
+def test_behind_a_proxy_no_name_is_resolved_and_literals_are_still_refused(web, inner, crawl, looked_up):
+    web.pages = {"http://a.test/": page("A", link("http://b.test/") + link(inner.address))}
+    crawl("http://a.test/")
+    assert looked_up == []
+    assert [request.url for request in web.asked()] == ["http://a.test/", "http://b.test/"]
+
+
+def test_certificates_are_checked(project, web, direct, crawl):
+    key, certificate = project.folder / "key.pem", project.folder / "certificate.pem"
+    make = ["openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-subj", "/CN=seed.test", "-days", "1"]
+    subprocess.run([*make, "-keyout", key, "-out", certificate], check=True, capture_output=True)
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(certificate, key)
+    secure = Web(context)
+    try:
+        ((_, outcome, detail, _),) = crawl(f"https://seed.test:{secure.server.server_port}/").seeds
+    finally:
+        secure.close()
+    assert outcome == "dead" and "certificate" in detail
+    assert secure.requests == []
+
+
+CODINGS = {
+    "gzip": gzip.compress,
+    "deflate": zlib.compress,
+    "zstd": zstandard.compress,
+    "br": lambda body: brotli.compress(body, quality=1),
+}
+
+
+def test_compressed_bodies_are_read_and_bombs_refused(project, web, crawl):
+    for coding, compress in CODINGS.items():
+        for path, body in ("small", b"<p>hello"), ("bomb", b" " * (2 * limits.DECOMPRESSED_BYTES)):
+            headers = {"Content-Type": "text/html", "Content-Encoding": coding}
+            web.pages[f"http://{coding}.test/{path}"] = Reply(compress(body), headers=headers)
+    web.pages["http://plain.test/bomb"] = Reply(b" " * (limits.BODY_BYTES + 1))
+    crawl(*web.pages)
+    assert project.column("select text from pages where url like '%small'") == ["hello"] * 4
+    assert ["over 20 MB" in error for error in project.column("select error from pages where url like '%bomb'")] == [
+        True
+    ] * 5
+
+
+def test_a_body_cut_short_is_not_taken_for_the_page(web, crawl, stored):
+    web.pages = {"http://a.test/": Reply("<p>half", headers={"Content-Length": "100", "Connection": "close"})}
+    assert "cut off" in crawl("http://a.test/").seeds[0][2]
+    assert stored() == []
+
+
+def test_passwords_and_cookies_stay_out_of_the_store(project, web, crawl):
+    web.pages = {"http://a.test/": Reply(page("A", "a"), headers={"Set-Cookie": "session=hunter2"})}
+    sitescape.crawl("http://ann:hunter2@a.test/", project.db, delay=0, like=["http://ann:hunter2@a.test/"])
+    assert project.column("select title from pages") == ["A"]
+    assert b"hunter2" not in project.db.read_bytes()
