@@ -18,16 +18,18 @@ _DATE = (
     rf"{_WEEKDAY}(?:\d{{4}}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{{4}}|\d\d?/\d\d?/\d\d|\d{{4}}年\d\d?月\d\d?日"
     rf"|{_DAY}[ -](?:of |de )?{_MONTH}(?:[ ,-]+(?:de )?\d{{4}})?|{_MONTH} (?:\d{{4}}|{_DAY}(?:,? \d{{4}})?))"
 )
-_ZONE = r"(?: ?(?:z|utc|gmt|[a-z]{1,2}[sd]t|[cew]et|[cemp]t|uhr)\b)?(?: ?[+-]\d\d:?\d\d)?"
+_ZONE = r"(?: ?(?:z|utc|gmt|[a-z]{1,2}[sd]t|[cew]et|[cemp]t|uhr)\b)?(?:(?: ?\+|(?<=:\d\d:\d\d) ?-)\d\d:?\d\d)?"
 _TIME = rf"\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[ap]\.?m\b\.?)?{_ZONE}"
 _MOMENT = re.compile(
     rf"(?<![0-9a-z])(?:{_DATE}(?:(?:t|,? |,? (?:at|um|à|-) ){_TIME}(?: \d{{4}})?)?|{_TIME})(?![0-9a-z])"
 )
+_RANGE = re.compile(r"\d:\d\d(?: ?[ap]m)? ?(?:[-–]|to|bis) ?\d\d?:\d\d")
 _TO_THE_SECOND = re.compile(r":\d\d:(?!00)\d\d")
 _STAMPING = re.compile(
     r"(?:\b(?:updated?|modified|generated|rendered|served|built|cached|retrieved|refreshed|edited|revised|reviewed"
-    r"|checked|printed|published|posted|timestamp|last \w+|as of|today|(?:current|local|server) (?:date|time)"
-    r"|aktualisiert|stand|à jour|actualizado)\b|更新|生成)\D{0,24}$"
+    r"|checked|printed|published|posted|timestamp"
+    r"|last (?:visit|login|change|sync|build|check)\w*|as of|today(?:.s date)?|(?:current|local|server) (?:date|time)"
+    r"|aktualisiert|stand|à jour|actualizado)\b|更新|生成)(\D{0,24})$"
 )
 _APPOINTMENT = re.compile(
     r"\b(?:deadline|due|starts?|ends?|opens?|closes?|until|expires?|when|date|dates|next|event|launch|release|webinar"
@@ -56,7 +58,7 @@ _COUNTER = re.compile(
 # "Up to 10,000 visitors a month" is an offer.
 _ALLOWANCE = re.compile(r"\b(?:up to|per|an? (?:day|month|year)|monthly|includ\w+|limit\w*|million|billion)\b|/ ?mo")
 _COUNTER_LINE = 160  # characters; in a longer line such a number is part of a statement
-_ITEM = re.compile(r"\w+")
+_ITEM = re.compile(r"[^\s,;|·•、，.。]+")
 _DIGIT = re.compile(r"\d")
 _SEPARATOR = re.compile(r"[,;|·•、，]")
 
@@ -83,8 +85,10 @@ def gist(line: str, previous: str = "") -> str:
 def _is_stamp(moment: re.Match[str], label: str) -> bool:
     line, (start, end) = moment.string, moment.span()
     lead = line[max(0, start - 40) : start]
-    if _STAMPING.search(lead or label):
-        return True
+    if _RANGE.search(line, max(0, start - 9), end + 9) and len(moment[0]) <= 8:
+        return False
+    if cue := _STAMPING.search(lead or label):
+        return not _APPOINTMENT.search(cue[1])
     if _APPOINTMENT.search(lead or label):
         return False
     # A date alone on its line is a dateline; a time alone may be an opening hour.

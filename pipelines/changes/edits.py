@@ -1,9 +1,10 @@
 """Which differences between two versions of a page are worth a reader's time."""
 
 import json
+import re
 import sqlite3
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from mining.changes.passages import Difference, Passage, difference
@@ -13,6 +14,7 @@ from storage.changes import Reading
 
 _SLOGAN_WORDS = 4  # a shorter line, such as "Sold out", recurs without being a banner
 _TEMPLATE_PAGES = 3
+_FIGURE = re.compile(r"\d+")
 
 
 @dataclass
@@ -30,8 +32,15 @@ class Edit:
         before, after = ("\n".join(map(str, a + b)) for a, b in zip(self.labelled, self.text, strict=True))
         return before, after
 
-    def drop(self, is_noise: Callable[[str], bool]) -> None:
-        removed, added = ([p for p in side if not (_is_slogan(p) and is_noise(p.line))] for side in self.text)
+    def lines(self) -> set[str]:
+        return {passage.line for side in self.text for passage in side}
+
+    def drop(self, slogans: set[str]) -> None:
+        """A line that only has other figures than before is a statement, wherever it stands."""
+        old, new = ({_FIGURE.sub("#", passage.line) for passage in side} for side in self.text)
+        refigured = old & new
+        slogans = {line for line in slogans if _FIGURE.sub("#", line) not in refigured}
+        removed, added = ([p for p in side if not (p.line in slogans and _is_slogan(p))] for side in self.text)
         self.text = Difference(removed, added)
 
 
@@ -50,16 +59,22 @@ def drop_returning(db: sqlite3.Connection, edit: Edit, earlier_ids: Sequence[int
     returning = {line for line, *_ in edit.text.added if any(line in lines for lines in earlier)}
     fleeting = {line for line, *_ in edit.text.removed if line not in earlier[-1]}
     if returning and len(fleeting) == len(returning):
-        edit.drop((returning | fleeting).__contains__)
+        edit.drop(returning | fleeting)
 
 
 def drop_site_wide(edits: Sequence[Edit], site_pages: int) -> None:
-    """Slogans that moved between a site's pages, or came or went on most of them, are not those pages' content."""
+    """Slogans that come and go on most of a site's pages are its template's, and not those pages' content.
+
+    Several passages that pass from one page to another are a list moving on through its pages.
+    """
     removed = Counter(line for edit in edits for line in {passage.line for passage in edit.text.removed})
     added = Counter(line for edit in edits for line in {passage.line for passage in edit.text.added})
     most = max(_TEMPLATE_PAGES, site_pages / 2)
-    for edit in edits:
-        edit.drop(lambda line: (line in removed and line in added) or removed[line] + added[line] >= most)
+    shuffled = [{line for line in edit.lines() if line in removed and line in added} for edit in edits]
+    drawn_at_random = sum(map(bool, shuffled)) >= most
+    for edit, lines in zip(edits, shuffled, strict=True):
+        edit.drop(lines if drawn_at_random or len(lines) > 2 else set())
+        edit.drop({line for line in edit.lines() if removed[line] + added[line] >= most})
 
 
 def _is_slogan(passage: Passage) -> bool:

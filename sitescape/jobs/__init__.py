@@ -1,0 +1,1 @@
+"""Commands on a timetable: `timetable` keeps the jobs, and `runner` starts those that are due."""

@@ -1,0 +1,97 @@
+"""Adding, listing and removing jobs."""
+
+import logging
+from collections.abc import Sequence
+from datetime import datetime
+from pathlib import Path
+from time import time
+from typing import NamedTuple
+from zoneinfo import ZoneInfo
+
+import click
+
+from sitescape.jobs import cron as crons
+from sitescape.jobs.child import with_store
+from sitescape.jobs.lock import has_runner
+from storage import jobs, store
+from storage.errors import UserError
+from storage.jobs import Job
+from storage.store import DEFAULT_PATH, StorePath
+
+
+class Listed(NamedTuple):
+    name: str
+    cron: str
+    timezone: str
+    next_run: str  # in its own time zone
+    last_run: str | None
+    last_status: str | None
+    arguments: list[str]
+    folder: str
+
+
+def add_job(
+    name: str,
+    cron: str,
+    arguments: Sequence[str],
+    db: StorePath = DEFAULT_PATH,
+    *,
+    timezone: str | None = None,
+    replace: bool = False,
+) -> None:
+    """Schedule `sitescape ARGUMENTS`, to run in the present folder and on this store. It is due at once."""
+    if not name.strip() or not name.isprintable():
+        raise UserError("a job's name is one line of text, such as weekly")
+    zone = crons.zone_named(timezone) if timezone else None
+    crons.next_time(cron, zone, time())
+    words = list(arguments[1:] if arguments and arguments[0] == "sitescape" else arguments)
+    _check_command(words, db)
+    with store.writing(db, exclusive=False) as connection, store.transaction(connection):
+        if not replace and any(job.name == name for job in jobs.every(connection)):
+            raise UserError(f"there is a job {name!r} already; --replace redefines it")
+        jobs.keep(connection, Job(name, cron, zone, words, str(Path.cwd()), int(time())))
+
+
+def remove_job(name: str, db: StorePath = DEFAULT_PATH) -> None:
+    """Its past runs stay in `runs`, and a run that is under way goes on."""
+    with store.writing(db, create=False, exclusive=False) as connection:
+        if not jobs.remove(connection, name):
+            raise UserError(f"there is no job {name!r}; `sitescape schedule list` shows the jobs")
+
+
+def list_jobs(db: StorePath = DEFAULT_PATH) -> list[Listed]:
+    with store.reading(db) as connection:
+        found = jobs.every(connection)
+        last = jobs.last_outcomes(connection, [job.name for job in found])
+    listed = []
+    for job in found:
+        started_at, status = last.get(job.name, (None, None))
+        if job.started_at:
+            started_at, status = job.started_at, "running" if has_runner(db) else "interrupted"
+        due = datetime.fromtimestamp(job.due_at).astimezone(ZoneInfo(job.timezone) if job.timezone else None)
+        when = job.cron, job.timezone or "local", due.isoformat(timespec="seconds"), started_at
+        listed.append(Listed(job.name, *when, status, job.arguments, job.folder))
+    return listed
+
+
+def _check_command(words: list[str], db: StorePath) -> None:
+    """Parse the command as it will be parsed, so that a slip shows now and not in the night."""
+    from sitescape.cli import sitescape
+
+    if not words:
+        raise UserError("name the command after `--`, as in: schedule add weekly '0 6 * * mon' -- crawl --refresh")
+    if words[0] == "schedule":
+        raise UserError("a job cannot itself be `schedule`")
+    command: click.Command = sitescape
+    rest = with_store(words, db)
+    try:
+        context = command.make_context("sitescape", [], resilient_parsing=True, help_option_names=[])
+        while isinstance(command, click.Group) and rest and (inner := command.get_command(context, rest[0])):
+            command, rest = inner, rest[1:]
+        if command is sitescape:
+            raise click.UsageError(f"there is no command {words[0]!r}")
+        command.make_context(command.name, rest, parent=context)
+    except click.ClickException as error:
+        if not (isinstance(error, click.BadParameter) and "does not exist" in error.message):
+            raise UserError(f"that command would fail: {error.format_message()}") from None
+        logging.warning("Warning: %s The job will fail unless it is there by then.", error.message)

@@ -1,0 +1,207 @@
+import json
+import os
+import signal
+import sqlite3
+import threading
+import time
+from contextlib import closing
+
+import pytest
+
+from sitescape.jobs import child
+from sitescape.jobs.lock import has_runner
+from sitescape.jobs.runner import run_jobs
+from sitescape.jobs.timetable import add_job, list_jobs, remove_job
+from storage import store
+from storage.errors import UserError
+from tests.web import link, page
+
+YEARLY = "0 0 1 1 *"
+CRAWL = ["crawl", "http://a.test/", "--delay", "0", "--strategy", "breadth-first"]
+
+
+@pytest.fixture(autouse=True)
+def in_project(project, monkeypatch):
+    monkeypatch.chdir(project.folder)
+
+
+@pytest.fixture
+def gate(web):
+    """A site whose second page does not answer until the gate opens."""
+    gate = threading.Event()
+    web.pages["http://a.test/"] = page("A", link("/slow"))
+    web.pages["http://a.test/slow"] = lambda request: gate.wait(60) and page("Slow", "<p>At last.</p>")
+    yield gate
+    gate.set()
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def held_runner(project, web, how="run"):
+    add_job("weekly", YEARLY, CRAWL)
+    runner = project.start("schedule", how)
+    wait_for(lambda: web.asked("http://a.test/slow"))
+    return runner
+
+
+def change(project, statement):
+    with closing(sqlite3.connect(project.db)) as db, db:
+        db.execute(statement)
+
+
+def test_add_list_and_remove(project):
+    project.run("schedule", "add", "w", "0 6 * * mon", "--timezone", "asia/tokyo", "--", "sitescape", "sql", "select 1")
+    (job,) = json.loads(project.run("schedule", "list", "--format", "json").stdout)
+    assert (job["name"], job["timezone"], job["command"]) == ("w", "Asia/Tokyo", "sql 'select 1'")
+    assert job["next_run"].endswith("+09:00")
+    project.run("schedule", "remove", "w")
+    assert list_jobs() == []
+    with pytest.raises(UserError, match="no job 'w'"):
+        remove_job("w")
+
+
+@pytest.mark.parametrize(
+    ("name", "arguments", "options", "message"),
+    [
+        ("w", [], {}, "name the command"),
+        ("w", ["rm", "x"], {}, "no command 'rm'"),
+        ("w", ["crawl", "--refesh"], {}, "--refesh"),
+        ("w", ["crawl", "--help"], {}, "--help"),
+        ("w", ["sql"], {}, "Missing argument"),
+        ("w", ["import", "profiles"], {}, "Missing argument"),
+        ("w", ["schedule", "run"], {}, "cannot itself"),
+        ("w", ["changes"], {"timezone": "Mars/Olympus"}, "no time zone"),
+        ("a\nb", ["changes"], {}, "one line"),
+    ],
+)
+def test_a_slip_shows_when_the_job_is_added(project, name, arguments, options, message):
+    with pytest.raises(UserError, match=message):
+        add_job(name, YEARLY, arguments, **options)
+    assert not project.db.exists()
+
+
+def test_a_name_is_taken_unless_replaced():
+    add_job("first", YEARLY, ["changes"])
+    add_job("second", YEARLY, ["changes"])
+    with pytest.raises(UserError, match="already"):
+        add_job("first", "@daily", ["changes"])
+    add_job("first", "@daily", ["changes"], replace=True)
+    assert [(job.name, job.cron) for job in list_jobs()] == [("first", "@daily"), ("second", YEARLY)]
+
+
+def test_jobs_run_in_order_in_their_folder_with_one_row_each(project, web, tmp_path_factory, monkeypatch):
+    web.pages["http://a.test/"] = page("A", "<p>Hello.</p>")
+    project.file("seeds.txt", "http://a.test/")
+    add_job("weekly", YEARLY, ["crawl", "seeds.txt", *CRAWL[2:]], "my.db")
+    add_job("count", YEARLY, ["sql", "select count(*) || ' $(touch x); `id`' as n from pages"], "my.db")
+    project.db, project.folder = project.folder / "my.db", tmp_path_factory.mktemp("elsewhere")
+    result = project.run("schedule", "run", "--db", project.db)
+    assert result.stdout.endswith("1 $(touch x); `id`\n")
+    assert "pages from" not in result.stdout + result.stderr
+    crawl, count = project.rows("select job, command, status, log from runs")
+    assert crawl[:3] == ("weekly", "crawl", "done") and "1 pages from 1 sites" in crawl[3].replace("page ", "pages ")
+    assert count == ("count", "sql", "done", result.stdout)
+    assert run_jobs(project.db) == []
+
+
+def test_a_failed_job_is_reported_and_waits_for_its_next_time(project):
+    add_job("broken", YEARLY, ["crawl", "missing.txt"])
+    add_job("after", YEARLY, ["sql", "select 1"])
+    assert "Job broken: failed" in project.run("schedule", "run", status=1).stderr
+    broken, after = project.rows("select status, stop_reason, log from runs")
+    assert broken[0] == "failed" and "missing.txt" in broken[1] and "missing.txt" in broken[2]
+    assert after[0] == "done"
+    assert run_jobs() == []
+
+
+def test_a_job_whose_folder_is_gone_fails(project):
+    add_job("lost", YEARLY, ["changes"])
+    change(project, "update job set folder = folder || '/gone'")
+    (run,) = run_jobs()
+    assert run.status == "failed" and "gone" in run.reason
+
+
+def test_missed_runs_collapse_into_one(project):
+    add_job("daily", "@daily", ["changes"])
+    change(project, "update job set due_at = due_at - 30 * 86400")
+    assert len(run_jobs()) == 1
+    assert time.time() < project.column("select due_at from job")[0] < time.time() + 25 * 3600
+
+
+def test_a_job_waits_while_the_user_writes_to_the_store(project):
+    add_job("daily", YEARLY, ["changes"])
+    with store.writing(project.db):
+        assert run_jobs() == []
+    assert [run.status for run in run_jobs()] == ["done"]
+
+
+def test_a_long_log_keeps_its_start_and_end(project, monkeypatch):
+    monkeypatch.setattr(child, "LOG_BYTES", 100)
+    add_job("long", YEARLY, ["sql", "select printf('%.999c', 'x') || 'end' as start", "--format", "csv"])
+    run_jobs()
+    (log,) = project.column("select log from runs")
+    assert log.startswith("start") and log.endswith("end\n") and "bytes left out" in log and len(log) < 150
+
+
+def test_runners_that_start_together_run_a_job_once(project):
+    add_job("once", YEARLY, ["sql", "select 1"])
+    runners = [project.start("schedule", "run") for _ in range(4)]
+    assert [runner.wait() for runner in runners] == [0] * 4
+    assert project.column("select status from runs") == ["done"]
+
+
+def test_a_job_whose_runner_died_is_resumed(project, web, gate):
+    runner = held_runner(project, web)
+    assert list_jobs()[0].last_status == "running"
+    os.killpg(runner.pid, signal.SIGKILL)
+    runner.wait()
+    wait_for(lambda: not has_runner(project.db))
+    assert list_jobs()[0].last_status == "interrupted"
+    gate.set()
+    project.run("schedule", "run")
+    assert project.rows("select job, status from runs") == [("weekly", "interrupted"), ("weekly", "done")]
+    assert len(project.rows("select * from pages")) == 2
+    assert len([request for request in web.asked() if request.url == "http://a.test/"]) == 1
+
+
+def test_a_job_that_outlives_its_runner_is_not_started_again(project, web, gate):
+    runner = held_runner(project, web)
+    runner.kill()
+    runner.wait()
+    assert project.run("schedule", "run").stderr == ""
+    gate.set()
+    wait_for(lambda: not has_runner(project.db))
+    assert run_jobs() == []
+    assert project.rows("select job, status from runs") == [("weekly", "done")]
+
+
+def test_stopping_the_server_stops_its_job_and_leaves_it_due(project, web, gate):
+    server = held_runner(project, web, "serve")
+    server.terminate()
+    assert server.wait() == 0
+    assert not has_runner(project.db)
+    assert project.column("select status from runs") == ["interrupted"]
+    assert project.column("select due_at from job")[0] < time.time()
+
+
+def test_the_server_runs_a_job_again_and_picks_up_new_ones(project):
+    add_job("often", "* * * * * *", ["sql", "select 1"])
+    server = project.start("schedule", "serve")
+    try:
+        wait_for(lambda: len(project.rows("select * from runs where job = 'often'")) >= 2)
+        add_job("late", YEARLY, ["sql", "select 2"])
+        wait_for(lambda: project.rows("select * from runs where job = 'late' and status = 'done'"))
+    finally:
+        server.terminate()
+    assert server.wait() == 0
+
+
+def test_a_job_that_keeps_being_killed_is_given_up(project):
+    stage = "import os\nos.kill(os.getpid(), 9)\n"
+    add_job("hungry", YEARLY, ["crawl", "http://127.0.0.1:1/", "--pipeline", f"{project.file('stage.py', stage)}:X"])
+    assert [run.status for _ in range(4) for run in run_jobs()] == ["interrupted", "interrupted", "failed"]
