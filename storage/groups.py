@@ -1,5 +1,6 @@
 """Reading and writing the groups of people."""
 
+import json
 import sqlite3
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
@@ -70,12 +71,16 @@ def phrases(db: sqlite3.Connection) -> list[str]:
     return [phrase for (phrase,) in db.execute("select name from person union select keyword from keyword")]
 
 
+def counted_queries(db: sqlite3.Connection) -> list[str]:
+    return [query for (query,) in db.execute("select distinct query from hit_count")]
+
+
 def deleted_digests(db: sqlite3.Connection) -> set[bytes]:
     return {digest for (digest,) in db.execute("select digest from deleted_person")}
 
 
-def delete_person(db: sqlite3.Connection, digest: bytes, spellings: Collection[str]) -> None:
-    """Take a person out of the result, as a name and as a keyword, and overwrite what was stored."""
+def delete_person(db: sqlite3.Connection, digest: bytes, spellings: Collection[str], queries: Iterable[str]) -> None:
+    """Take a person out of the result, as a name and as a keyword, drop these queries, and overwrite it all."""
     person, keyword = "(select id from person where name = ?1)", "(select id from keyword where keyword = ?1)"
     db.execute("pragma secure_delete = on")
     with store.transaction(db):
@@ -87,6 +92,9 @@ def delete_person(db: sqlite3.Connection, digest: bytes, spellings: Collection[s
             "delete from keyword where keyword = ?1",
         ):
             db.executemany(statement, zip(spellings))
+        db.execute(
+            "delete from hit_count where query in (select value from json_each(?))", (json.dumps(list(queries)),)
+        )
         _label_groups(db)
     db.execute("pragma wal_checkpoint(truncate)")
 

@@ -22,7 +22,6 @@ from mining.text.vectors import (
 )
 
 _ROUNDS = 15
-_SETTLED = 0.001
 _TEMPERATURE = 1.5  # a person's keywords are not independent, so each is taken as less than a full observation
 _SMOOTHING = 0.4  # for each keyword, this many observations of everybody's use are added to a group's own
 _LEAST_EVIDENCE = 10  # for the mean person; with much less, as with a short keyword list, the groups blur into one
@@ -82,9 +81,7 @@ def _refined(evidence: Sparse, people: Array) -> Array:
         likeliest = fit.argmax(axis=1)
         if not np.bincount(likeliest, minlength=shares.shape[1]).all():
             break
-        people, before, shares = likeliest, shares, softmax(fit, axis=1)
-        if np.abs(shares - before).sum() < _SETTLED * len(people):
-            break
+        people, shares = likeliest, softmax(fit, axis=1)
     return people
 
 

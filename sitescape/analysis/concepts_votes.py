@@ -15,7 +15,7 @@ from sitescape.analysis.groups_files import parse_count
 from storage.errors import UserError
 
 _COLUMNS = (
-    Column("concept", ("concepts", "iri", "class", "label", "name")),
+    Column("concept", ("concepts", "iri")),
     Column("votes", ("vote", "count"), required=False),
 )
 
@@ -32,12 +32,14 @@ def votes_agreement(path: Path, hierarchy: Hierarchy, values: Mapping[str, Value
 
 
 def _read_votes(path: Path, hierarchy: Hierarchy) -> Values:
-    """A row names a concept by IRI, local name or label. Without a number it is one vote."""
+    """A row names a concept by IRI, local name or label. In a file without numbers, each row is one vote."""
     named, votes = _by_name(hierarchy), np.zeros(len(hierarchy))
-    for row in read_table(path, _COLUMNS, plain_list=True):
+    rows = list(read_table(path, _COLUMNS, plain_list=True))
+    blank = "0" if any(row["votes"] for row in rows) else "1"
+    for row in rows:
         found = named.get(row["concept"]) or named.get(_folded(row["concept"]), set())
         if len(found) == 1:
-            votes[min(found)] += parse_count(row["votes"] or "1", path, row.number)
+            votes[min(found)] += parse_count(row["votes"] or blank, path, row.number)
         elif found:
             skip_row(path, row, f"{len(found)} concepts are called {row['concept']!r}, so give its IRI")
         else:

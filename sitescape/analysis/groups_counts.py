@@ -63,14 +63,15 @@ def from_source(db_path: store.StorePath, source: str, names: list[str], keyword
         answers = hit_counts(db_path, source, queries) if queries else {}
         return np.array([answers[query] for query in queries], float)  # None becomes NaN
 
-    own = ask([(name,) for name in names])
+    spelt = [given_name_first(name) for name in names]
+    own = ask([(name,) for name in spelt])
     present = np.flatnonzero(own > 0)
     together = np.zeros((len(names), len(keywords)))
     together[np.isnan(own)] = np.nan
-    together[present] = ask([(names[n], word) for n in present for word in keywords]).reshape(-1, len(keywords))
+    together[present] = ask([(spelt[n], word) for n in present for word in keywords]).reshape(-1, len(keywords))
     shared = np.zeros((len(names), len(names)))
     pairs = list(combinations(present, 2)) if network else []
-    for (one, other), count in zip(pairs, ask([(names[one], names[other]) for one, other in pairs]), strict=True):
+    for (one, other), count in zip(pairs, ask([(spelt[one], spelt[other]) for one, other in pairs]), strict=True):
         shared[one, other] = shared[other, one] = count
     if unknown := np.isnan(shared).sum() // 2:
         log.warning("%s gave no count for %d pair(s) of names, so the network may lack ties", source, unknown)

@@ -12,6 +12,8 @@ from storage.errors import UserError
 
 log = logging.getLogger(__name__)
 
+_FAMILY_NAME_FIRST = re.compile(r"([^,]+), *(?!(?:jr|sr|i+|ph\.?d|md|inc|ltd|llc)\.?$)([^, ]+(?: [^, ]+)?)", re.I)
+
 
 @dataclass(frozen=True)
 class Deleted:
@@ -34,13 +36,15 @@ class Deleted:
 
 
 def delete_person(db_path: store.StorePath, name: str) -> bool:
-    """Take the person out of the groups, now and in later runs. Says whether the present result held them."""
-    if not re.search(r"[^\W_]", name):
+    """Take the person out of the groups, later ones too, and the cached hit counts. Says whether a group held them."""
+    if not _letters(name):
         raise UserError("give the name of the person to delete")
     digest = _digest(name)
     with store.writing(db_path, create=False) as db, runs.recording(db, "groups", {"delete": 1}):
         spellings = [phrase for phrase in groups.phrases(db) if _digest(phrase) == digest]
-        groups.delete_person(db, digest, spellings)
+        letters = _letters(given_name_first(name.strip()))
+        queries = [query for query in groups.counted_queries(db) if letters in _letters(query)]
+        groups.delete_person(db, digest, spellings, queries)
     return bool(spellings)
 
 
@@ -52,12 +56,19 @@ def restore_person(db_path: store.StorePath, name: str) -> None:
 
 
 def given_name_first(name: str) -> str:
-    family, _, given = name.partition(",")
-    return f"{given} {family}".strip()
+    """
+    >>> given_name_first("Lovelace, Ada"), given_name_first("Sammy Davis, Jr.")
+    ('Ada Lovelace', 'Sammy Davis, Jr.')
+    """
+    return f"{match[2]} {match[1]}" if (match := _FAMILY_NAME_FIRST.fullmatch(name)) else name
 
 
 def _digest(name: str) -> bytes:
-    """The same whatever the letter case, Latin accents, spaces and punctuation, and for "Lovelace, Ada"."""
-    letters = unicodedata.normalize("NFKD", given_name_first(name)).casefold()
-    kept = (c for c in letters if unicodedata.category(c)[0] in "LMN" and not "\u0300" <= c <= "\u036f")
-    return hashlib.sha256("".join(kept).encode()).digest()
+    """The same for "Ada Lovelace" and "LOVELACE, Ada"."""
+    return hashlib.sha256(_letters(given_name_first(name.strip())).encode()).digest()
+
+
+def _letters(text: str) -> str:
+    """Without letter case, Latin accents, spaces and punctuation."""
+    plain = unicodedata.normalize("NFKD", text).casefold()
+    return "".join(c for c in plain if unicodedata.category(c)[0] in "LMN" and not "\u0300" <= c <= "\u036f")

@@ -16,14 +16,16 @@ from storage.errors import UserError
 log = logging.getLogger(__name__)
 
 _NAME = ("names", "full name", "person", "people", "author", "participant")
-_KEYWORD = ("keywords", "term", "terms", "topic", "topics")
+_KEYWORD = ("keywords", "term", "topic")
 _COUNT = Column("count", ("counts", "hits", "pages"))
 _WHOLE_NUMBER = re.compile(r"([1-9]\d{0,2}(?:[,.'\s]\d{3}){1,4}|\d{1,15})(?:[.,]0+)?")
+_EXPONENT = re.compile(r"\d([.,]\d+)?[eE]\+?(0?\d|1[0-4])")
+_LETTER = re.compile(r"[^\W_]")
 _UNSEEN = re.compile("[\\s\x00-\x1f\x7f-\x9f\u200b\ufeff\ufffe\uffff]+")
 
 
 class Phrases:
-    """Numbers phrases as they come. Those that differ only in letter case or spacing are one, spelt as it first was."""
+    """Numbers phrases as they come. Those that differ only in case, width, spacing or a last full stop are one."""
 
     def __init__(self) -> None:
         self.spellings: list[str] = []
@@ -33,7 +35,8 @@ class Phrases:
     def number(self, text: str) -> int:
         if text not in self._by_text:
             spelling = unicodedata.normalize("NFC", _UNSEEN.sub(" ", text).strip())
-            self._by_text[text] = self._by_key.setdefault(spelling.casefold(), len(self.spellings))
+            key = unicodedata.normalize("NFKC", spelling).casefold().rstrip(".")
+            self._by_text[text] = self._by_key.setdefault(key, len(self.spellings))
             if len(self._by_key) > len(self.spellings):
                 self.spellings.append(spelling)
         return self._by_text[text]
@@ -51,7 +54,9 @@ def read_names(path: Path) -> list[str]:
 
 
 def read_keywords(path: Path) -> list[str]:
-    return _distinct(path, [row["keyword"] for row in read_table(path, [Column("keyword", _KEYWORD)], plain_list=True)])
+    return _distinct(
+        path, [row["keyword"] for row in read_table(path, [Column("keyword", ["keywords"])], plain_list=True)]
+    )
 
 
 def read_counts(path: Path) -> tuple[list[str], list[str], Sparse]:
@@ -77,9 +82,11 @@ def read_pairs(path: Path, names: Sequence[str]) -> Sparse:
 
 def parse_count(text: str, path: Path, row: int) -> int:
     """Counts are whole, so both 1,234 and 1.234 are in the thousands."""
-    if not (match := _WHOLE_NUMBER.fullmatch(text)):
-        raise UserError(f"{path}, row {row}: {text[:40]!r} is not a count; write a whole number, 0 or more")
-    return int(match[1] if match[1].isdecimal() else re.sub(r"\D", "", match[1]))
+    if match := _WHOLE_NUMBER.fullmatch(text):
+        return int(match[1] if match[1].isdecimal() else re.sub(r"\D", "", match[1]))
+    if _EXPONENT.fullmatch(text):
+        return round(float(text.replace(",", ".")))
+    raise UserError(f"{path}, row {row}: {text[:40]!r} is not a count; write a whole number, 0 or more")
 
 
 def _read_matrix(path: Path, columns: Sequence[Column], rows: Phrases, others: Phrases) -> Sparse:
@@ -111,7 +118,7 @@ def _full_name(name: str, first: str, last: str) -> str:
 
 def _distinct(path: Path, texts: list[str]) -> list[str]:
     phrases = Phrases()
-    for text in filter(None, texts):
+    for text in filter(_LETTER.search, texts):
         phrases.number(text)
     if not phrases.spellings:
         raise UserError(f"{path} is empty")

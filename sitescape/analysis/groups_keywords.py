@@ -17,8 +17,8 @@ from storage.groups import page_texts
 
 _KEYWORDS = 200
 _PAGES = 20  # for each person
-_ALL_PAGES = 10_000
-_BEFORE, _AFTER = 300, 1_200  # characters around the name
+_ALL_PAGES = 4_000
+_BEFORE, _AFTER = 100, 900  # characters around the name
 
 
 def draw_keywords(db: sqlite3.Connection, names: Sequence[str], pages: Sparse, deleted: Deleted) -> list[str]:

@@ -11,7 +11,9 @@ _SHOWN = 10
 @click.command()
 @click.option("--names", type=FILE, help="The people: one a line, or a column `name`.")
 @click.option("--keywords", type=FILE, help="One a line, or a column `keyword`. Default: drawn from the store.")
-@click.option("--source", default="store", show_default=True, metavar="NAME", help="Whose hit counts to use.")
+@click.option(
+    "--source", type=str.lower, default="store", show_default=True, metavar="NAME", help="Whose hit counts to use."
+)
 @click.option("--counts", type=FILE, help="Ready counts, in columns name,keyword,count.")
 @click.option("--pairs", type=FILE, help="With --counts, the network's counts, in columns name,other_name,count.")
 @click.option("--groups", type=int, metavar="K", help="How many groups. Default: chosen from the data.")

@@ -50,7 +50,7 @@ def test_popularity_from_the_store_and_own_weights(project, stored):  # noqa: F8
 
 
 def test_kendalls_tau_against_votes(project, caplog):
-    votes = project.file("v.csv", "concept,votes\nanimal,1\nhttp://zoo.test/#Owl,2\nUnicorn,1\n")
+    votes = project.file("v.csv", "concept,votes\nanimal,1\nhttp://zoo.test/#Owl,2\nUnicorn,1\nFish,\n")
     found = find_key_concepts(project.db, project.file("zoo.ttl", ZOO), votes=votes)
     # Only the owl's name has two words. That makes 4 discordant pairs; of 10 pairs, 6 tie in name and 3 in votes.
     assert found.agreement["name_simplicity"] == pytest.approx(-4 / math.sqrt((10 - 6) * (10 - 3)))

@@ -20,7 +20,9 @@ def test_names_as_people_save_them(project, content):
     assert read_names(project.file("names.csv", content)) == ["Ada Byron", "Émile Roux"]
 
 
-@pytest.mark.parametrize("text", ["1200", "1,200", "1.200", "1 200", "1\u202f200", "1'200", "1200.0", "1.200,00"])
+@pytest.mark.parametrize(
+    "text", ["1200", "1,200", "1.200", "1 200", "1\u202f200", "1'200", "1200.0", "1.200,00", "1.2E+03"]
+)
 def test_counts_as_people_write_them(text):
     assert parse_count(text, Path("c.csv"), 2) == 1200
 
