@@ -1,0 +1,55 @@
+"""A query as plain words and phrases, so that no engine can take any of it for a command."""
+
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Self
+
+from storage.errors import UserError
+
+QUERY_CHARACTERS = 300  # Wikipedia's limit, the lowest among the sources
+
+_INNER = frozenset(".-'’&+#_/@\u200c\u200d")  # as in AT&T, C++ and Node.js; all other signs part words
+_PREFIXES = "-'’&+#_/@"
+_OPERATORS = frozenset({"AND", "OR", "NOT", "NEAR"})
+_QUOTES = str.maketrans("“”„", '"""')
+
+
+@dataclass(frozen=True)
+class Query:
+    """All its terms must occur. `str(query)` is what most engines take."""
+
+    terms: tuple[str, ...]  # each a word, or a phrase in double quotes
+
+    @classmethod
+    def typed(cls, text: str) -> Self:
+        """Double quotes make a phrase. Nothing else is special."""
+        parts, terms = text.translate(_QUOTES).split('"'), list[str]()
+        for place, part in enumerate(parts):
+            quoted = place % 2 and place < len(parts) - 1
+            terms += cls.of_phrases([part]).terms if quoted else _words(part)
+        query = cls(tuple(terms))
+        if not terms:
+            raise UserError(f"the query {text!r} has no words")
+        if not query.fits:
+            raise UserError(f"the query {text[:40]!r}… is over {QUERY_CHARACTERS} characters")
+        return query
+
+    @classmethod
+    def of_phrases(cls, phrases: Iterable[str]) -> Self:
+        return cls(tuple(f'"{" ".join(words)}"' for words in map(_words, phrases) if words))
+
+    @property
+    def fits(self) -> bool:
+        return len(str(self)) <= QUERY_CHARACTERS
+
+    def __str__(self) -> str:
+        return " ".join(self.terms)
+
+
+def _words(text: str) -> list[str]:
+    kept = (
+        c if c in _INNER or unicodedata.category(c)[0] in "LMN" else " " for c in unicodedata.normalize("NFC", text)
+    )
+    words = (word.lstrip(_PREFIXES) for word in "".join(kept).split())
+    return [word.lower() if word in _OPERATORS else word for word in words if any(map(str.isalnum, word))]

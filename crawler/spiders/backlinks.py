@@ -1,0 +1,128 @@
+"""`scrapy crawl backlinks -a seeds=SITE -a db=FILE`: ask who links to the sites, fetch those pages and verify."""
+
+import os
+import re
+import sqlite3
+from collections.abc import Iterable
+from itertools import chain, zip_longest
+from pathlib import Path
+from typing import Any
+
+from crawler.seeds import read_seeds, typed_seed
+from crawler.session import Session
+from crawler.sources.asking import Tally, take
+from crawler.sources.choice import STORE
+from crawler.sources.commoncrawl import CommonCrawl
+from crawler.sources.line import SourceError
+from crawler.sources.source import Backlink, Source
+from crawler.spiders.inquiring import InquiringSpider, whole_number
+from pipelines.backlinks import Naming, verify
+from storage import backlinks, store
+from storage.backlinks import PER_SITE, Report
+from storage.errors import UserError
+
+Sites = str | os.PathLike[str] | Iterable[str]
+
+_FILE_ENDINGS = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods")
+
+
+class BacklinkSpider(InquiringSpider):
+    """`seeds` are the sites: a list, text, or a seed file. Without them, the store's seeds and earlier targets."""
+
+    name = "backlinks"
+    job, unit = "backlinks", "page"
+
+    def __init__(
+        self,
+        seeds: Sites = (),
+        per_site: int | str = PER_SITE,
+        graph: str | os.PathLike[str] | None = None,
+        **options: Any,
+    ) -> None:
+        options.setdefault("max_site_pages", 10**9)  # `per_site` is the cap here, and it holds for each target
+        super().__init__(**options)
+        self.seeds, self._per_site, self.graph = seeds, per_site, Path(graph) if graph else None
+        if graph and self.names and CommonCrawl.name not in self.names:
+            self.names.append(CommonCrawl.name)
+        self.targets: list[str] = []
+        self._own = Tally(STORE, self.unit) if STORE in self.names or not self.names else None
+
+    def new_session(self) -> Session:
+        self.per_site = whole_number("per_site", self._per_site) or PER_SITE
+        self._written = _read_sites(self.seeds) or self._usual_targets()
+        return super().new_session()
+
+    async def work(self) -> None:
+        await self.session.write(self._begin)
+        await self.ask_all(self.targets)
+        self.require_an_answer()
+        self.fetch(await self.session.write(self._to_fetch))
+
+    async def inquire(self, source: Source, subject: str) -> tuple[int, SourceError | None]:
+        reports: dict[str, Report] = {}
+
+        def keep(link: Backlink) -> None:
+            report = self._naming.report(subject, link.url) if isinstance(link.url, str) else None
+            aimed = not link.target_url or self._naming.site(link.target_url) == subject
+            if report and aimed and report.site != subject:
+                reports.setdefault(report.key, report)
+
+        def write(db: sqlite3.Connection) -> None:
+            backlinks.add(db, reports.values(), source.name, self.session.run.id, self.per_site)
+            self.record(db, source, subject, len(reports), failure)
+
+        failure = await take(source, lambda: source.backlinks(subject), keep)
+        await self.session.write(write)
+        return len(reports), failure
+
+    def conclude(self, db: sqlite3.Connection) -> str:
+        """A page fetched for one target may link to another, so the store's own links are read once more."""
+        for target in self.targets:
+            verify(db, target)
+            if self._own:
+                self._add_own_links(db, target)
+                verify(db, target)
+        self.standings = [backlinks.standing(db, target) for target in self.targets]
+        verified, waiting = sum(s.verified for s in self.standings), sum(s.candidates for s in self.standings)
+        return f"{verified:,} backlinks are verified, and {waiting:,} candidates wait"
+
+    def _begin(self, db: sqlite3.Connection) -> None:
+        self._naming = Naming(db)
+        self.targets = list(dict.fromkeys(map(self._naming.named_site, self._written)))
+        backlinks.follow_merges(db)
+        if self._own:
+            self.tallies.append(self._own)
+            for target in self.targets:
+                self._add_own_links(db, target)
+                standing = backlinks.standing(db, target)
+                self._own.found += standing.verified + standing.candidates + standing.unreachable + standing.no_link
+
+    def _add_own_links(self, db: sqlite3.Connection, target: str) -> None:
+        backlinks.add(db, backlinks.own_links(db, target), STORE, self.session.run.id, self.per_site)
+
+    def _to_fetch(self, db: sqlite3.Connection) -> list[str]:
+        """The targets share the budget evenly."""
+        budget, lists = self.options.max_pages, []
+        for target in self.targets:
+            verify(db, target)
+            lists.append(backlinks.unchecked(db, target, budget, again=self.options.refresh))
+        return list(dict.fromkeys(filter(None, chain.from_iterable(zip_longest(*lists)))))
+
+    def _usual_targets(self) -> list[str]:
+        if Path(self.db).exists():
+            with store.reading(self.db) as db:
+                if targets := backlinks.usual_targets(db):
+                    return targets
+        raise UserError("name a site, such as example.com: the store has no seeds or imported backlinks")
+
+
+def _read_sites(given: Sites) -> list[str]:
+    """Each item is a site or a seed file. A name like sites.csv would pass for a domain, were its file missing."""
+    if isinstance(given, str) and not os.path.isfile(given):  # noqa: PTH113
+        given = re.findall(r"[^\s,]+", given)
+    urls = []
+    for item in [given] if isinstance(given, str | os.PathLike) else given:
+        text = os.fspath(item)
+        is_file = os.path.isfile(text) or ("://" not in text and text.lower().endswith(_FILE_ENDINGS))  # noqa: PTH113
+        urls += [seed.url for seed in (read_seeds(Path(text)) if is_file else [typed_seed(text)])]
+    return urls

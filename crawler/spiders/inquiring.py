@@ -1,0 +1,129 @@
+"""What the spiders that ask sources share: the choice of sources, asking them side by side, and resuming."""
+
+import asyncio
+import sqlite3
+from collections.abc import AsyncIterator, Callable, Sequence
+from pathlib import Path
+from time import time
+from typing import Any, ClassVar
+
+from scrapy.exceptions import CloseSpider
+
+from crawler.session import Session
+from crawler.sources.asking import Tally, ask
+from crawler.sources.choice import choose, source_names
+from crawler.sources.line import Line, SourceError
+from crawler.sources.source import Source, Terms
+from crawler.spiders.base import SessionSpider
+from storage import inquiries, state
+from storage.errors import SitescapeError, UserError
+
+
+class AllSourcesFailed(SitescapeError):
+    def __init__(self, tallies: Sequence[Tally]) -> None:
+        super().__init__("\n".join(["no source answered", *map(str, tallies)]))
+
+
+class InquiringSpider(SessionSpider):
+    """Takes `source`, a list of names, and `max_results` for each source and subject."""
+
+    job: ClassVar[str]  # the method of `Source` that it calls
+    unit: ClassVar[str]
+    graph: Path | None = None
+
+    def __init__(self, source: str | Sequence[str] = (), max_results: int | str | None = None, **options: Any) -> None:
+        super().__init__(**options)
+        self.names, self._max_results = source_names(source), max_results
+        self.tallies: list[Tally] = []
+        self._wanted = 0
+
+    async def work(self) -> None:
+        """Ask the sources, and hand the session the pages to fetch."""
+        raise NotImplementedError
+
+    async def inquire(self, source: Source, subject: str) -> tuple[int, SourceError | None]:
+        raise NotImplementedError
+
+    def conclude(self, db: sqlite3.Connection) -> str:
+        """Called in the store's thread when the pages are in. Returns the run's stop reason."""
+        raise NotImplementedError
+
+    def new_session(self) -> Session:
+        terms = Terms(whole_number("max_results", self._max_results), self.options.delay, self.graph)
+        download = self.crawler.engine.download_async
+        self.sources, self._left_out = choose(
+            self.job, self.names, lambda kind: kind(Line(download, self.options.patience), terms)
+        )
+        return Session(self.db, self.job, self.options, None)
+
+    async def start(self) -> AsyncIterator[Any]:
+        try:
+            await self.work()
+        except Exception as error:  # Scrapy would log it and report success
+            self.error = error
+            raise CloseSpider(str(error), error=True) from None
+        return
+        yield
+
+    async def finish(self, reason: str) -> None:
+        if hasattr(self, "session"):
+            await self.session.drain()
+            try:
+                if not self.session.error:
+                    self.session.ledger.strategy.stop_reason = await self.session.write(self.conclude)
+            except Exception as error:
+                self.error = self.error or error
+            for tally in self.tallies:
+                self.logger.info("%s", tally)
+        await super().finish(reason)
+
+    async def ask_all(self, subjects: Sequence[str]) -> None:
+        """Each source works through the subjects at its own pace."""
+        tallies = [Tally(source.name, self.unit) for source in self.sources]
+        self.tallies += tallies + [Tally(name, self.unit, problem=why) for name, why in self._left_out.items()]
+        await asyncio.gather(*(self._ask(s, subjects, tally) for s, tally in zip(self.sources, tallies, strict=True)))
+
+    def fetch(self, urls: Sequence[str]) -> None:
+        """As many as the budget allows, from the first on."""
+        self._wanted = min(len(urls), self.options.max_pages)
+        self.session.fetch(urls[: self._wanted])
+
+    def show(self, progress: Callable[[int, int], None] | None) -> None:
+        if progress and self._wanted:
+            progress(self.session.frontier.budget.spent, self._wanted)
+
+    def require_an_answer(self) -> None:
+        asked = [tally for tally in self.tallies if tally.asked]
+        if asked and all(tally.failed for tally in asked) and not any(tally.found for tally in self.tallies):
+            raise AllSourcesFailed(self.tallies)
+
+    def open_subjects(self, db: sqlite3.Connection, source: Source, subjects: Sequence[str], tally: Tally) -> list[str]:
+        """What to ask. Answers to a run that was cut short stand; the longest unanswered go first, for a quota."""
+        answered = inquiries.answered(db, self.job, source.name)
+        stale = self.session.run.id if self.options.refresh else self.last_stale_run(db)
+        standing = {subject for subject in subjects if answered.get(subject, (0,))[0] > stale}
+        tally.asked = tally.answered = len(standing)
+        tally.found = sum(answered[subject][1] for subject in standing)
+        return sorted((s for s in subjects if s not in standing), key=lambda s: answered.get(s, (0,))[0])
+
+    def last_stale_run(self, db: sqlite3.Connection) -> int:
+        return inquiries.last_ended_run(db, self.job)
+
+    def record(self, db: sqlite3.Connection, source: Source, subject: str, found: int, why: SourceError | None) -> None:
+        inquiries.record(db, self.job, source.name, subject, self.session.run.id, found, str(why) if why else None)
+
+    async def _ask(self, source: Source, subjects: Sequence[str], tally: Tally) -> None:
+        """A pause that the service asks for outlives the run. A key brings an allowance of its own."""
+        pause = f"pause of {source.name} at {source.address}{' with a key' * bool(source.key)}"
+        source.line.paused_until = await self.session.write(lambda db: state.recall(db, pause, 0.0))
+        subjects = await self.session.write(lambda db: self.open_subjects(db, source, subjects, tally))
+        await ask(source, subjects, self.inquire, tally)
+        if source.line.paused_until > time():
+            await self.session.write(lambda db: state.remember(db, pause, source.line.paused_until))
+
+
+def whole_number(name: str, value: int | str | None) -> int | None:
+    """An argument that `scrapy crawl -a` gives as text."""
+    if value is not None and not (str(value).isdecimal() and int(value) > 0):
+        raise UserError(f"{name} must be a whole number above 0, not {value!r}")
+    return None if value is None else int(value)

@@ -1,0 +1,126 @@
+"""`scrapy crawl metasearch -a seeds=QUERY -a db=FILE`: ask the search sources, fuse their results and fetch them."""
+
+import logging
+import os
+import sqlite3
+from collections.abc import Iterable
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from crawler.session import Session
+from crawler.sources.asking import one_line, take
+from crawler.sources.line import SourceError
+from crawler.sources.query import Query
+from crawler.sources.source import Hit, Source
+from crawler.spiders.inquiring import InquiringSpider
+from pipelines.fusion import Fused, fuse
+from pipelines.tables import Column, read_table
+from pipelines.urls import from_typed, key_of
+from storage import inquiries, searches
+from storage.errors import UserError
+from storage.inquiries import Landing
+from storage.searches import FETCHED, NOT_FETCHED, Ranked, Result
+
+log = logging.getLogger(__name__)
+
+Queries = str | os.PathLike[str] | Iterable[str]
+
+MAX_RESULTS = 50
+_TITLE, _SNIPPET = 300, 1000  # characters
+_QUERY_COLUMN = Column("query", ("queries", "search", "search term", "search terms", "keyword", "keywords"))
+
+
+class MetaSearchSpider(InquiringSpider):
+    """`seeds` are the queries: a list, text with one a line, or a file.
+
+    With `for_crawl` nothing is fetched and stored answers stand, since a crawl will go on from the results.
+    """
+
+    name = "metasearch"
+    job, unit = "search", "result"
+
+    def __init__(
+        self, seeds: Queries = (), max_results: int | str | None = None, for_crawl: bool = False, **options: Any
+    ) -> None:
+        super().__init__(max_results=MAX_RESULTS if max_results is None else max_results, **options)
+        self.seeds, self._for_crawl = seeds, for_crawl
+
+    def new_session(self) -> Session:
+        self.queries = read_queries(self.seeds)
+        return super().new_session()
+
+    def last_stale_run(self, db: sqlite3.Connection) -> int:
+        return 0 if self._for_crawl else super().last_stale_run(db)
+
+    async def work(self) -> None:
+        await self.ask_all(list(self.queries))
+        self.require_an_answer()
+        results = await self.session.write(self._fuse)
+        if not self._for_crawl:
+            wanted = [result for result in results if self.options.refresh or not result.page_id]
+            urls = dict.fromkeys(result.url for result in sorted(wanted, key=lambda result: result.rank))
+            self.fetch(list(urls))
+
+    async def inquire(self, source: Source, subject: str) -> tuple[int, SourceError | None]:
+        hits, ranks = dict[str, Ranked](), count(1)
+
+        def keep(hit: Hit) -> None:
+            rank, words = next(ranks), (one_line(hit.title, _TITLE), one_line(hit.snippet, _SNIPPET))
+            for written in (hit.official_url, hit.url):
+                if isinstance(written, str) and (url := from_typed(written)):
+                    hits.setdefault(key_of(url), Ranked(source.name, key_of(url), url, rank, *words))
+
+        def write(db: sqlite3.Connection) -> None:
+            searches.keep_hits(db, subject, source.name, list(hits.values()), whole=not failure)
+            self.record(db, source, subject, len(hits), failure)
+
+        failure = await take(source, lambda: source.search(self.queries[subject]), keep)
+        await self.session.write(write)
+        return len(hits), failure
+
+    def conclude(self, db: sqlite3.Connection) -> str:
+        self.results = self._fuse(db)
+        return f"{len(self.results):,} results, of which {sum(r.outcome == FETCHED for r in self.results):,} are stored"
+
+    def _fuse(self, db: sqlite3.Connection) -> list[Result]:
+        return [result for query in self.queries for result in _fuse_query(db, query)]
+
+
+def read_queries(given: Queries) -> dict[str, Query]:
+    """By the text as it was typed."""
+    if isinstance(given, os.PathLike) or (isinstance(given, str) and os.path.isfile(given)):  # noqa: PTH113
+        given = [row["query"] for row in read_table(Path(given), [_QUERY_COLUMN], plain_list=True)]
+    texts = [one_line(text, len(text)) for text in (given.splitlines() if isinstance(given, str) else given)]
+    queries = {text: Query.typed(text) for text in texts if text}
+    if not queries:
+        raise UserError("there is no query; give some words to search for")
+    for text, query in queries.items():
+        if str(query) != text:
+            log.warning("%r is searched for as plain words: %s", text, query)
+    return queries
+
+
+def _fuse_query(db: sqlite3.Connection, query: str) -> list[Result]:
+    """URLs that are known to redirect to one page count as that page."""
+    hits = searches.hits(db, query)
+    landings = inquiries.landings(db, {hit.key for hit in hits})
+    pages = {key: landing.end_key for key, landing in landings.items() if landing.status == 200}
+    fused = fuse(hits, lambda key: pages.get(key, key))
+    results = [_result(query, rank, page, landings) for rank, page in enumerate(fused, 1)]
+    searches.keep_results(db, query, results)
+    return results
+
+
+def _result(query: str, rank: int, page: Fused, landings: dict[str, Landing]) -> Result:
+    votes = page.votes
+    held = (vote for vote in votes if vote.key in landings and landings[vote.key].status == 200)
+    best = next(held, votes[0])
+    title, snippet = next((v.title for v in votes if v.title), ""), next((v.snippet for v in votes if v.snippet), "")
+    result = Result(query, rank, best.url, page.score, ",".join(vote.source for vote in votes), title, snippet)
+    if not (landing := landings.get(best.key)):
+        return result
+    if not landing.status:
+        return result._replace(outcome=landing.trouble or NOT_FETCHED)
+    outcome = FETCHED if landing.status == 200 else f"HTTP {landing.status}"
+    return result._replace(url=landing.url, outcome=outcome, page_id=landing.end_id)

@@ -1,0 +1,28 @@
+from pathlib import Path
+from typing import Any
+
+import click
+
+from sitescape.commands.backlinks import per_site_option
+from sitescape.terminal import FILE, db_option
+
+
+@click.command()
+@click.argument("file", type=FILE)
+@click.option("--target", metavar="SITE", help="The linked site, if the file does not name it.")
+@per_site_option
+@click.option("--url-column", metavar="HEADING", help="The column of the linking pages, if it is not found.")
+@click.option("--target-column", metavar="HEADING", help="The column of the linked pages, if it is not found.")
+@db_option
+def command(file: Path, db: Path, **options: Any) -> None:
+    """Import a backlink export as candidates.
+
+    FILE comes from Ahrefs, Semrush, Majestic, Moz or Search Console, or has the columns url and target.
+    """
+    from sitescape.backlinking import import_backlinks
+
+    intake, dropped = import_backlinks(file, db, **options)
+    others = {"known already": intake.known, f"over the cap of {options['per_site']} a site": intake.capped, **dropped}
+    left_out = ", ".join(f"{count:,} {why}" for why, count in others.items() if count)
+    imported = f"Imported {intake.new:,} candidate{'s' * (intake.new != 1)}"
+    click.echo(f"{imported}{f'; left out {left_out}' * bool(left_out)}. Next: sitescape backlinks --source store")

@@ -1,0 +1,152 @@
+import pytest
+
+import sitescape
+from sitescape.backlinking import backlinks, hub_seeds, import_backlinks
+from storage import sites, store
+from storage.errors import SitescapeError, UserError
+from tests.sources.services import KEY, offer
+from tests.web import link, page, redirect
+
+pytestmark = pytest.mark.usefixtures("brisk")
+
+ACME = link("http://www.acme.test/shop", "Acme")
+
+
+def report(project, urls, target="acme.test", **options):
+    return import_backlinks(project.file("links.txt", "\n".join(urls)), project.db, target=target, **options)
+
+
+def check(project, targets=("acme.test",), **options):
+    return backlinks(targets, project.db, **{"source": "store", "delay": 0} | options)
+
+
+def states(project):
+    return dict(project.rows("select url, state from backlinks"))
+
+
+def test_a_report_is_verified_only_when_its_page_shows_the_link(project, web, monkeypatch):
+    monkeypatch.setenv("SITESCAPE_DATAFORSEO_KEY", KEY)
+    offer(web, "dataforseo", ["true", "false", "gone", "closed", "moved", "short", "http://blog.acme.test/"])
+    web.pages |= {
+        "http://true.test/": page(
+            "T", f"<footer>{link('http://acme.test/', '')}</footer><p>We buy from {ACME} daily.</p>"
+        ),
+        "http://false.test/": page("F", f"acme.test {link('http://notacme.test/acme.test')}"),
+        "http://closed.test/robots.txt": "User-agent: *\nDisallow: /",
+        "http://moved.test/": redirect("/new"),
+        "http://moved.test/new": page("M", ACME),
+        "http://short.test/": redirect("http://acme.test/"),
+        "http://acme.test/": page("Acme", ACME),
+    }
+    done = project.run("backlinks", "https://www.acme.test/about", "--delay", 0)
+    assert project.rows("select site, source, verified, state, detail from backlinks") == [
+        ("closed.test", "dataforseo", 0, "unreachable", "denied by robots.txt"),
+        ("false.test", "dataforseo", 0, "no link", None),
+        ("gone.test", "dataforseo", 0, "unreachable", "HTTP 404"),
+        ("moved.test", "dataforseo", 1, "verified", None),
+        ("short.test", "dataforseo", 0, "no link", "it redirects to the site itself"),
+        ("true.test", "dataforseo", 1, "verified", None),
+    ]
+    assert project.rows("select target_site, target_url, anchor, context from backlinks where site = 'true.test'") == [
+        ("acme.test", "http://www.acme.test/shop", "Acme", "We buy from Acme daily.")
+    ]
+    linking = project.column("select source_site from site_links where target_site = 'acme.test' order by 1")
+    assert linking == ["moved.test", "true.test"]
+    assert "http://true.test/" in done.stdout and "false.test" not in done.stdout
+    assert "acme.test: 2 verified on 2 sites, 2 without the link, 2 unreachable" in done.stderr
+    assert "wikipedia: failed: HTTP 404" in done.stderr
+
+
+def test_the_stores_own_links_need_no_request(project, web):
+    web.pages |= {f"http://{name}.test/": page(name, ACME) for name in ("a", "acme")}
+    sitescape.crawl(["http://a.test/", "http://acme.test/"], project.db, depth=0, delay=0, strategy="breadth-first")
+    web.requests.clear()
+    assert check(project, ()).verified == [("acme.test", "http://a.test/", "Acme", "store")]
+    assert not web.requests
+
+
+def test_an_empty_store_does_not_hide_that_all_services_failed(project):
+    with pytest.raises(SitescapeError, match="no source answered"):
+        check(project, source=())
+    assert check(project).verified == []
+
+
+def test_a_linking_site_is_capped_across_sources_and_a_false_report_frees_its_place(project, web):
+    urls = [f"http://spam.test/{n}" for n in range(4)]
+    web.pages |= {url: page(url, ACME if url != urls[0] else "") for url in urls}
+    assert report(project, urls[:1], per_site=2)[0] == (1, 0, 0)
+    assert report(project, urls, per_site=2)[0] == (1, 1, 2)
+    check(project, per_site=2)
+    assert report(project, urls, per_site=2)[0] == (1, 2, 1)
+    assert states(project) == dict(zip(urls, ("no link", "verified", "candidate"), strict=False))
+
+
+def test_the_budget_is_spread_over_targets_and_sites_and_the_next_run_goes_on(project, web):
+    web.fallback = lambda request: page(request.url, ACME)
+    report(project, ["http://a.test/1", "http://a.test/2", "http://b.test/1", "http://c.test/1"])
+    report(project, ["http://z.test/1"], "beta.test")
+    found = check(project, (), max_pages=3)
+    assert {request.url for request in web.asked()} == {"http://a.test/1", "http://b.test/1", "http://z.test/1"}
+    assert found.targets[0].candidates == 2
+    assert len(check(project, ()).verified) == 5
+    assert len(web.asked()) == 5
+
+
+def test_an_old_copy_cannot_refute_a_report_and_a_refresh_sees_a_link_go(project, web):
+    web.pages["http://a.test/"] = page("A")
+    sitescape.crawl(["http://a.test/"], project.db, depth=0, delay=0, strategy="breadth-first")
+    web.pages["http://a.test/"] = page("A", ACME)
+    report(project, ["http://a.test/"])
+    assert len(check(project).verified) == 1
+    web.pages["http://a.test/"] = page("A", "We have parted.")
+    assert len(check(project).verified) == 1
+    check(project, refresh=True)
+    assert project.rows("select state, anchor from backlinks") == [("no link", None)]
+
+
+def test_merged_sites_are_one_target(project, web):
+    web.pages |= {
+        "http://a.test/": page("A", link("http://old.test/")),
+        "http://acme.test/": page("Acme", link("http://old.test/")),
+    }
+    report(project, web.pages, "old.test")
+    check(project, ["old.test"])
+    with store.writing(project.db) as db:
+        sites.merge(
+            db, *(project.column("select id from site where name = ?", n)[0] for n in ("old.test", "acme.test"))
+        )
+    check(project, ["old.test"])
+    assert project.rows("select target_site, url, verified from backlinks") == [("acme.test", "http://a.test/", 1)]
+
+
+def test_hubs_lead_a_crawl_to_the_targets_peers(project, web):
+    web.pages |= {
+        "http://list.test/": page("List", ACME + link("http://peer.test/")),
+        "http://both.test/": page("Both", ACME + link("http://beta.test/")),
+        "http://fan.test/": page("Fan", ACME),
+        "http://peer.test/": page("Peer"),
+    }
+    report(project, list(web.pages))
+    check(project, ["acme.test", "beta.test"])
+    hubs = hub_seeds(project.db)
+    assert [(seed.url, seed.named) for seed in hubs] == [("http://both.test/", False), ("http://list.test/", False)]
+    sitescape.crawl(hubs, project.db, delay=0, strategy="breadth-first")
+    assert project.column("select depth from fetches where url = 'http://peer.test/'") == [1]
+
+
+def test_sites_come_from_a_file_too(project):
+    file = project.file("sites.csv", "Firm;Website\nAcme;www.acme.test\nBeta;beta.test/en\n")
+    assert [standing.target for standing in check(project, [str(file), "c.test"]).targets] == [
+        "acme.test",
+        "beta.test",
+        "c.test",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("targets", "said"), [((), "name a site"), (["Acme Inc"], "not a web address"), (["sites.csv"], "there is no file")]
+)
+def test_mistakes_are_named(project, targets, said):
+    with pytest.raises(UserError, match=said):
+        check(project, targets)
+    assert not project.db.exists()

@@ -1,0 +1,236 @@
+"""Every source against its stand-in: paging, empty replies, errors and throttling."""
+
+import asyncio
+import base64
+from itertools import pairwise
+
+import pytest
+from scrapy.http import Response
+
+from crawler.sources import Query, Rate
+from crawler.sources.choice import BUILT_IN
+from crawler.sources.line import Line
+from crawler.sources.source import Terms
+from crawler.sources.wikipedia import Wikipedia
+from sitescape.backlinking import backlinks
+from sitescape.hits import hit_counts
+from sitescape.searching import search
+from storage.errors import SitescapeError
+from tests.sources.services import KEY, SERVICES, as_json, offer, parameters, serve
+from tests.web import Reply, redirect
+
+ITEMS = list("abcdefg")
+LISTS = [(name, job) for name, service in SERVICES.items() for job in service.jobs if job != "count"]
+COUNTERS = [name for name, service in SERVICES.items() if "count" in service.jobs]
+
+
+@pytest.fixture
+def ask(project, brisk, monkeypatch):
+    """The URLs that a source gives, in its order."""
+    for name in ("MOJEEK", "DATAFORSEO"):
+        monkeypatch.setenv(f"SITESCAPE_{name}_KEY", KEY)
+    monkeypatch.setattr("crawler.session.Session.fetch", lambda session, urls: None)
+
+    def ask(name, job="search", subject=None, **options):
+        if job == "search":
+            search([subject or "solar"], project.db, source=name, delay=0, **options)
+            return project.column("select url from search_results order by rank")
+        backlinks([subject or "acme.test"], project.db, source=name, per_site=100, **options)
+        return project.column("select url from backlink order by position")
+
+    return ask
+
+
+def test_every_built_in_service_has_a_stand_in():
+    assert {kind.name for kind in BUILT_IN} - {"commoncrawl"} == set(SERVICES)
+
+
+@pytest.mark.parametrize(("name", "job"), LISTS)
+def test_paging(ask, web, name, job):
+    offer(web, name, ITEMS)
+    assert ask(name, job) == [SERVICES[name].jobs[job](item) for item in ITEMS]
+    assert all(request.headers["User-Agent"].startswith("Sitescape") for request in web.requests)
+
+
+@pytest.mark.parametrize(("name", "job"), LISTS)
+def test_an_empty_reply_is_an_answer(ask, web, name, job):
+    offer(web, name, [])
+    assert ask(name, job) == []
+
+
+@pytest.mark.parametrize(("name", "job"), LISTS)
+def test_errors_are_told(ask, web, name, job):
+    cases = [
+        (SERVICES[name].refusal, "nope"),
+        (Reply('{"a": [1,'), "not valid JSON"),
+        (as_json({}), "could not be read"),
+    ]
+    for reply, said in cases:
+        serve(web, name, reply)
+        with pytest.raises(SitescapeError, match=f"{name}: failed: .*{said}"):
+            ask(name, job)
+
+
+@pytest.mark.parametrize(("name", "job"), LISTS)
+def test_throttling_is_waited_out_but_not_for_ever(ask, web, name, job):
+    answer, throttle = offer(web, name, ["a"]), SERVICES[name].throttle
+    serve(web, name, lambda request: answer(request) if len(web.requests) > 2 else throttle)
+    assert len(ask(name, job)) == 1
+    web.requests.clear()
+    serve(web, name, throttle)
+    with pytest.raises(SitescapeError, match="slow down"):
+        ask(name, job)
+    assert len(web.requests) == 3
+
+
+@pytest.mark.parametrize("name", COUNTERS)
+def test_a_count_is_a_number_or_unknown(ask, project, web, name):
+    without_number = {"query": {}, "meta": {}, "response": {"status": "OK"}}
+    for word, reply in (("refused", SERVICES[name].refusal), ("missing", as_json(without_number))):
+        serve(web, name, reply)
+        assert hit_counts(project.db, name, [(word,)]) == {(word,): None}
+    for word, items in (("none", []), ("Ada Lovelace", ITEMS)):
+        offer(web, name, items)
+        assert hit_counts(project.db, name, [(word, "engine")]) == {(word, "engine"): len(items)}
+    assert {'"Ada Lovelace" "engine"', '"Ada Lovelace" AND "engine"'} & {*parameters(web.requests[-1]).values()}
+
+
+def test_paging_stops_at_the_limit(ask, web):
+    offer(web, "searxng", ITEMS)
+    assert len(ask("searxng", max_results=3)) == 3
+    assert len(web.requests) == 1
+
+
+def test_openalex_goes_past_its_page_size(ask, web):
+    offer(web, "openalex", [f"w{n}" for n in range(130)])
+    assert len(ask("openalex", max_results=500)) == 130
+    assert len(web.requests) == 2
+
+
+def test_searxng_ends_when_its_engines_repeat_themselves(ask, web):
+    serve(web, "searxng", as_json({"results": [{"url": "http://a.test/"}]}))
+    assert ask("searxng") == ["http://a.test/"]
+    assert len(web.requests) == 2
+
+
+@pytest.mark.parametrize("name", [name for name, job in LISTS if job == "search"])
+def test_a_query_reaches_no_engine_as_a_command(ask, web, name):
+    offer(web, name, [])
+    ask(name, subject="!!g :de <3 -acme insource:/x.*/ OR a&format=csv")
+    assert "g de 3 acme insource x. or a&format csv" in [
+        str(v).replace(" AND ", " ") for v in parameters(web.requests[0]).values()
+    ]
+
+
+def test_keys_go_where_each_service_wants_them(ask, web, monkeypatch):
+    def sent(name, job="search"):
+        offer(web, name, [])
+        ask(name, job)
+        return web.requests[-1].headers | parameters(web.requests[-1])
+
+    assert sent("tavily")["X-Tavily-Access-Mode"] == "keyless"
+    assert sent("marginalia")["API-Key"] == "public"
+    assert "api_key" not in sent("openalex")
+    for name in ("TAVILY", "OPENALEX", "STACKEXCHANGE"):
+        monkeypatch.setenv(f"SITESCAPE_{name}_KEY", KEY)
+    assert sent("tavily")["Authorization"] == f"Bearer {KEY}"
+    assert sent("mojeek")["api_key"] == sent("openalex")["api_key"] == sent("stackexchange", "backlinks")["key"] == KEY
+    login = f"Basic {base64.b64encode(KEY.encode()).decode()}"
+    assert sent("dataforseo", "backlinks")["Authorization"] == login
+    monkeypatch.setenv("SITESCAPE_SEARXNG_URL", "http://login:s3cr3t%2F+key@searxng.test/")
+    assert sent("searxng")["Authorization"] == login
+
+
+def test_a_key_follows_no_redirect(ask, web):
+    serve(web, "mojeek", lambda request: redirect(request.url.replace("mojeek.test", "other.test")))
+    with pytest.raises(SitescapeError, match=r"redirects to http://other.test; give"):
+        ask("mojeek")
+    assert len(web.requests) == 1
+
+
+def test_requests_keep_to_the_rate_and_to_the_pauses_asked_for(project, web):
+    pages = [{"items": [{"question_id": n}], "has_more": n < 2, "backoff": n % 2} for n in range(3)]
+    replies = iter([Reply(status=429, headers={"Retry-After": "0.5"}), *map(as_json, pages)])
+    serve(web, "stackexchange", lambda request: next(replies))
+    backlinks(["acme.test"], project.db, source="stackexchange")
+    gaps = [later.at - earlier.at for earlier, later in pairwise(web.asked("http://stackexchange.test"))]
+    assert all(gap > least - 0.01 for gap, least in zip(gaps, (0.5, 0.2, 1), strict=True))
+
+
+def test_wikimedia_allows_more_with_a_contact(monkeypatch):
+    monkeypatch.setenv("SITESCAPE_WIKIPEDIA_URL", "https://de.wikipedia.org")
+    assert Rate(10, 60) in Wikipedia(None, Terms()).rates
+    monkeypatch.setenv("SITESCAPE_CONTACT", "me@example.com")
+    assert Wikipedia(None, Terms()).rates == (Rate(1, 0.3),)
+
+
+def test_a_rate_by_the_minute_allows_a_burst_and_then_waits(monkeypatch):
+    clock, sent = [1000.0], []
+
+    async def sleep(seconds):
+        clock[0] += max(seconds, 0)
+
+    async def download(request):
+        sent.append(clock[0] - 1000)
+        return Response(request.url, body=b'{"query": {}}')
+
+    async def count_often():
+        source = Wikipedia(Line(download, 30), Terms())
+        source.rates = Rate(1, 1), Rate(3, 60)
+        for _ in range(5):
+            await source.count(Query.typed("x"))
+
+    monkeypatch.setattr("crawler.sources.line.time", lambda: clock[0])
+    monkeypatch.setattr(asyncio, "sleep", sleep)
+    asyncio.run(count_often())
+    assert sent == [0, 1, 2, 60, 61]
+
+
+def claim(url, rank="normal", **more):
+    return {"rank": rank, "mainsnak": {"snaktype": "value", "datavalue": {"value": url}}, **more}
+
+
+@pytest.fixture
+def articles(web):
+    answer = offer(web, "wikipedia", ["Acme (firm)", "C++ & Co?"])
+    pages = {"1": {"title": "Acme (firm)", "pageprops": {"wikibase_item": "Q1"}}, "2": {"title": "C++ & Co?"}}
+    serve(web, "wikipedia", lambda r: as_json({"query": {"pages": pages}}) if "pageprops" in r.url else answer(r))
+    return ["http://wikipedia.test/wiki/Acme_(firm)", "http://wikipedia.test/wiki/C%2B%2B_%26_Co%3F"]
+
+
+def test_wikipedia_leads_to_official_sites(ask, project, web, articles):
+    claims = [
+        {"rank": "preferred", "mainsnak": {"snaktype": "novalue"}},
+        claim("http://wrong.test/", "deprecated"),
+        claim("http://former.test/", qualifiers={"P582": []}),
+        claim("http://acme.test/"),
+    ]
+    serve(web, "wikidata", as_json({"entities": {"Q1": {"claims": {"P856": claims}}}}))
+    assert ask("wikipedia") == ["http://acme.test/", *articles]
+    assert project.rows("select rank, snippet from search_ranks")[:2] == [(1, "Acme (firm) & co")] * 2
+
+
+def test_wikipedias_articles_outlast_a_failure_of_wikidata(ask, project, web, articles):
+    found = search(["solar"], project.db, source="wikipedia")
+    assert [result.url for result in found.results] == articles
+    assert "since Wikidata failed: HTTP 404" in str(found.sources[0])
+
+
+def test_an_empty_batch_of_wikipedia_links_may_have_a_continuation(ask, web):
+    answer = offer(web, "wikipedia", ["a"])
+    empty = as_json({"query": {"exturlusage": []}, "continue": {"eucontinue": "0"}})
+    serve(web, "wikipedia", lambda request: answer(request) if "eucontinue" in request.url else empty)
+    assert ask("wikipedia", "backlinks") == ["http://wikipedia.test/wiki/a"]
+    assert parameters(web.requests[0])["euquery"] == "*.acme.test"
+
+
+def test_hacker_news_matches_text_so_hosts_are_checked(ask, web):
+    stories = [{"objectID": "1", "url": "https://notacme.test/"}, {"objectID": "2", "url": "https://blog.acme.test/x"}]
+    comments = [
+        {"objectID": "3", "comment_text": 'see <a href="https:&#x2F;&#x2F;acme.test&#x2F;">this</a>'},
+        {"objectID": "4", "comment_text": 'acme.test is at <a href="https://other.test/acme.test">x</a>'},
+    ]
+    serve(
+        web, "hackernews", lambda r: as_json({"hits": comments if "tags=comment" in r.url else stories, "nbPages": 1})
+    )
+    assert ask("hackernews", "backlinks") == [f"https://news.ycombinator.com/item?id={n}" for n in (2, 3)]
