@@ -3,7 +3,7 @@
 import re
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from time import time
 
 from protego import Protego
@@ -19,7 +19,7 @@ AGENT = "sitescape"
 _REDIRECTS = 5
 _LIFETIME = 24 * 3600
 _LONGEST_DELAY = 86_400.0
-_OTHER_AGENT = re.compile(rf"^([ \t]*user[- ]?agent[ \t]*:)(?![ \t]*(?:\*|{AGENT}(?![a-z_-]))).*", re.I | re.M)
+_GROUP = re.compile(r"^[ \t]*user[- ]?agent[ \t]*:[ \t]*(\*(?![\w-])|[a-z_-]*).*", re.IGNORECASE | re.MULTILINE)
 
 
 @dataclass
@@ -33,22 +33,25 @@ class Rules:
     expires: float = field(default_factory=lambda: time() + _LIFETIME)
 
     def allows(self, url: str) -> bool:
-        return not self.text or bool(self._parsed.can_fetch(url, AGENT))
+        return not self.text or bool(_parsed(self.text).can_fetch(url, AGENT))
 
     @cached_property
     def crawl_delay(self) -> float:
-        delay = self._parsed.crawl_delay(AGENT) if self.text else None
+        delay = _parsed(self.text).crawl_delay(AGENT) if self.text else None
         return min(delay, _LONGEST_DELAY) if delay and delay > 0 else 0.0
 
     @property
     def sitemaps(self) -> list[str]:
-        return list(self._parsed.sitemaps) if self.text else []
+        return list(_parsed(self.text).sitemaps) if self.text else []
 
-    @cached_property
-    def _parsed(self) -> Protego:
-        # Protego matches a group whose name is merely part of ours; the RFC wants the whole product token.
-        text = re.sub(rf"(?i){AGENT}/\S*[ \t]*$", AGENT, "\n".join(self.text.splitlines()), flags=re.M)
-        return Protego.parse(_OTHER_AGENT.sub(r"\1 other", text))
+
+@lru_cache(maxsize=1000)  # parsed rules are many times the size of their text
+def _parsed(text: str) -> Protego:
+    # Protego matches a group whose name is merely part of ours; the RFC wants the whole product token.
+    def named(group: re.Match[str]) -> str:
+        return f"user-agent: {group[1] if group[1].lower() in ('*', AGENT) else 'other'}"
+
+    return Protego.parse(_GROUP.sub(named, re.sub("\r\n?", "\n", text)))
 
 
 async def fetch_rules(origin: str, get: Callable[[str], Awaitable[Response]]) -> Rules:
@@ -76,4 +79,4 @@ def rules_from(response: Response) -> Rules:
         return Rules(state=DEFERRED, reason=f"robots.txt cannot be read: {error}")
     if len(body) >= limits.ROBOTS_BYTES:  # half a rule would mean something else
         body = body[: limits.ROBOTS_BYTES].rpartition(b"\n")[0]
-    return Rules(body.decode("utf-8-sig", "replace"))
+    return Rules(body.decode(errors="replace").lstrip("\ufeff\ufffd"))

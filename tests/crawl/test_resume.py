@@ -55,7 +55,7 @@ def test_a_full_disk_gets_a_message_and_loses_nothing(project, web, arguments, s
 
 
 def test_during_a_crawl_readers_work_and_a_second_writer_is_told(project, web):
-    web.pages = {"http://a.test/": page("Home", "rhubarb" + link("/slow")), "http://a.test/slow": Reply("x", delay=14)}
+    web.pages = {"http://a.test/": page("Home", "rhubarb " + link("/slow")), "http://a.test/slow": Reply("x", delay=14)}
     seeds = project.file("seeds.txt", "http://a.test/")
     crawl = project.start("crawl", seeds, *EVERYTHING)
     try:

@@ -32,9 +32,9 @@ def test_a_file_that_is_not_ours_is_refused_untouched(project, kind):
         with closing(sqlite3.connect(project.db)) as db:
             db.executescript("pragma journal_mode = wal; create table mine (x)")
     before = {path.name: path.read_bytes() for path in project.folder.iterdir()}
-    with pytest.raises(sitescape.UserError, match="newer" if kind == "newer" else "not a Sitescape store"):
-        with store.writing(project.db):
-            pass
+    cause = "newer" if kind == "newer" else "not a Sitescape store"
+    with pytest.raises(sitescape.UserError, match=cause), store.writing(project.db):
+        pass
     assert {path.name: path.read_bytes() for path in project.folder.iterdir()} == before
 
 

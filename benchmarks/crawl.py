@@ -1,0 +1,73 @@
+"""How the crawl scales: `python benchmarks/crawl.py [latency] [frontier] [memory]`."""
+
+import random
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from generated_web import serving, sitescape, write_seeds
+
+from crawler.frontier.budget import Budget
+from crawler.frontier.frontier import Frontier
+from crawler.frontier.results import Receipt
+from crawler.options import CrawlOptions
+from storage import store
+from storage.frontier import CRAWL, FINE, Queue, Queued
+
+
+def latency(folder: Path) -> None:
+    """5,000 sites that answer in 200 ms, at the default delay: requests a second against what concurrency allows."""
+    sites, seconds = 5000, 0.2
+    with serving(sites, 50, seconds):
+        for concurrency, pages in (64, 6000), (128, 12_000):
+            db = f"{concurrency}.db"
+            options = "--concurrency", concurrency, "--max-pages", pages, "--db", db
+            cost = sitescape(folder, "crawl", write_seeds(folder, sites), *options)
+            with store.reading(folder / db) as connection:
+                (fetches,) = connection.execute("select count(*) from fetches where outcome != 'waiting'").fetchone()
+            rate = (fetches + sites) / cost.seconds  # and one robots.txt for each site
+            print(f"concurrency {concurrency}: {rate:.0f} requests/s of {concurrency / seconds:.0f} possible")
+
+
+def frontier(folder: Path) -> None:
+    """The cost of a pop, with its reads from SQLite, when the waiting URLs are spread over few domains or many."""
+    chance, pops = random.Random(0), 1000
+    for waiting, domains in (1000, 200), (1_000_000, 200), (1000, 1000), (1_000_000, 50_000):
+        with store.writing(folder / f"{waiting}-{domains}.db") as db:
+            queue = Queue(db, CRAWL)
+            with store.transaction(db):
+                db.executemany("insert into url values (?1, ?1, ?1, 1, null)", ((n,) for n in range(waiting)))
+                queue.add([Queued(n, f"d{n % domains}", chance.random(), 1, None) for n in range(waiting)])
+            lines = Frontier(queue.best, Budget(waiting, waiting), CrawlOptions(delay=0))
+            for domain, priority in queue.domains():
+                lines.offer(domain, priority)
+            spent = 0.0
+            for _ in range(pops):
+                start = time.perf_counter()
+                entry = lines.pop(time.time())
+                spent += time.perf_counter() - start
+                assert entry
+                queue.settle([(entry.id, FINE, None, False, 0)])
+                lines.settle([entry], Receipt(), time.time())
+        print(f"{waiting:,} URLs waiting on {domains:,} domains: {spent / pops * 1e6:.0f} µs a pop")
+
+
+def memory(folder: Path) -> None:
+    """Pages a second and the largest process, on a web of 2,000 sites with 200 pages each."""
+    with serving(2000, 200):
+        for strategy in "breadth-first", "learned":
+            for pages in 10_000, 100_000:
+                options = "--strategy", strategy, "--max-pages", pages, "--max-site-pages", 200, "--delay", 0
+                cost = sitescape(folder, "crawl", write_seeds(folder, 24), *options)
+                with store.reading(folder / "sitescape.db") as db:
+                    (stored,) = db.execute("select count(*) from pages").fetchone()
+                (folder / "sitescape.db").unlink()
+                print(f"{strategy}, {stored:,} pages: {stored / cost.seconds:.0f} pages/s, {cost.megabytes:.0f} MB")
+
+
+if __name__ == "__main__":
+    benchmarks = {benchmark.__name__: benchmark for benchmark in (latency, frontier, memory)}
+    for name in sys.argv[1:] or benchmarks:
+        with tempfile.TemporaryDirectory() as scratch:
+            benchmarks[name](Path(scratch))
