@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import io
 import logging
 import pkgutil
 import signal
@@ -48,6 +49,8 @@ def main() -> None:
     gc.set_threshold(200_000, 20, 20)
     atexit.register(gc.freeze)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # also under cron, whose locale may be ASCII
     logging.basicConfig(format="%(message)s", level=logging.WARNING)
     try:
         sitescape(prog_name="sitescape")
