@@ -7,8 +7,6 @@ from typing import Any
 from storage import bulk
 from storage.store import transaction
 
-COLUMNS = ("company", "site", "type", "confidence", "url", "quote", "direction", "source", "cues")
-
 PairKey = tuple[str, str]
 
 _LISTED = "in (select value from json_each(?1))"
@@ -56,6 +54,13 @@ def site_of(db: sqlite3.Connection, url_id: int) -> str:
     )
 
 
+def is_linked_as(db: sqlite3.Connection, site: str, word: str) -> bool:
+    """Whether the text of some link to the site starts with this word."""
+    query = """select 1 from site cross join url on url.site_id = site.id cross join link on target_id = url.id
+        where site.name = ? and instr(lower(anchor) || ' ', lower(?) || ' ') = 1"""
+    return db.execute(query, (site, word)).fetchone() is not None
+
+
 def links_to(db: sqlite3.Connection, sites: Collection[str]) -> list[Any]:
     """Source site, source id, anchor, context, heading and region of other sites' links that end at these sites.
 
@@ -88,7 +93,7 @@ def links_from(db: sqlite3.Connection, url_id: int) -> list[Any]:
 
 
 def pages(db: sqlite3.Connection, url_ids: Collection[int]) -> list[Any]:
-    """Id, URL, site, title, text, organisation, headings, alt text, and the id of the page that it copies or its own."""
+    """Id, URL, site, title, text, organisation, headings, alt text, and an id that is equal for copies of a page."""
     return db.execute(f"{_PAGES} and url.id {_LISTED}", (bulk.array(url_ids),)).fetchall()
 
 
@@ -112,7 +117,7 @@ def save(
         first = {(company, site): run for company, site, run in earlier}
         db.executemany(
             "insert into stakeholder values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            ((*row, first.get(row[:2], run_id)) for row in rows),
+            ((*row, first.get((row[0], row[1]), run_id)) for row in rows),
         )
 
 

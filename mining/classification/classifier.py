@@ -7,7 +7,7 @@ items. With one opinion this is temperature scaling.
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from scipy.optimize import minimize
@@ -17,7 +17,7 @@ from mining.text.vectors import Array, Sparse
 
 FOLDS = 5
 
-Items = Array | Sparse  # a row for each
+Items: TypeAlias = Array | Sparse  # a row for each
 Judge = Callable[[Items], Array]  # gives an array of opinions by items by classes
 Learner = Callable[[Items, Array], Judge]  # from items and their class numbers
 

@@ -9,7 +9,6 @@ from scipy.special import softmax
 from mining.classification.algorithms import svm
 from mining.classification.classifier import Items, Judge, train
 from mining.classification.features import NEIGHBOURS, Collection
-from mining.landscape.content import centred
 from mining.text import embeddings, words
 from mining.text.vectors import Array, Sparse, count_terms, tfidf, unit
 
@@ -32,7 +31,7 @@ def from_examples(
     collection: Collection, examples: Array, labels: Array, classes: int, descriptions: Sequence[str] = ()
 ) -> Sorting:
     """`examples` are places in the collection. The unlabelled documents help too, as neighbours."""
-    vectors, features, neighbours = collection.content.vectors, collection.features, collection.neighbours
+    vectors, features, neighbours = collection.vectors, collection.features, collection.neighbours
     smooth = unit(vectors + _trust(collection, classes) * 2 * (neighbours @ vectors))
     described = [_fit_to(collection, descriptions)] if descriptions else []
     extra_places, extra_labels = _stand_ins(described, examples, np.setdiff1d(np.arange(classes), labels))
@@ -57,21 +56,22 @@ def from_examples(
 
 def _fit_to(collection: Collection, descriptions: Sequence[str]) -> Array:
     """Documents by classes: likeness in meaning and in words, evened out over neighbours and standardised."""
-    corpus = collection.phrases.corpus
-    spellings = corpus.term_spellings()
-    by_word = tfidf(collection.content.emphasis[:, : corpus.term_count])
-    meaning = centred(unit(by_word @ embeddings.summed([corpus.spellings[s].lower() for s in spellings])))
-    fit = meaning @ embeddings.embed([text.lower() for text in descriptions]).T
-    # The embeddings know English alone. Shared words count in any language.
-    own_terms = (words.stemmer(corpus.languages[s])(corpus.spellings[s]) for s in spellings)
-    languages = np.unique(collection.content.language)
-    wanted = ({term for code in languages for term in words.terms(text, code)} for text in descriptions)
-    counts = count_terms([*([term] for term in own_terms), *wanted])[0]
-    fit += (by_word @ counts[: len(spellings)] @ tfidf(counts[len(spellings) :]).T).toarray() / 2
+    fit = collection.content.meaning @ embeddings.embed([text.lower() for text in descriptions]).T
+    fit += _shared_words(collection, descriptions) / 2  # the embeddings know English alone
     near = collection.neighbours @ fit
     fit = fit + _trust(collection, len(descriptions)) * 2 * (near + collection.neighbours @ near)
     fit -= fit.mean(axis=1, keepdims=True)
     return np.asarray(fit / (fit.std() or 1))
+
+
+def _shared_words(collection: Collection, descriptions: Sequence[str]) -> Array:
+    """The TF-IDF cosine of each document with each description."""
+    corpus, languages = collection.index.phrases.corpus, np.unique(collection.content.language)
+    own = [[words.stemmer(corpus.languages[s])(corpus.spellings[s])] for s in corpus.term_spellings()]
+    wanted = [{term for language in languages for term in words.terms(text, language)} for text in descriptions]
+    counts = count_terms([*own, *wanted])[0]  # numbers the terms of both sides alike
+    documents = tfidf(collection.index.emphasis[:, : len(own)]) @ counts[: len(own)]
+    return np.asarray((documents @ tfidf(counts[len(own) :]).T).toarray())
 
 
 def _trust(collection: Collection, classes: int) -> float:

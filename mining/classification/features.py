@@ -8,15 +8,16 @@ from urllib.parse import unquote
 import numpy as np
 from scipy import sparse
 
-from mining.landscape.content import Content, read_content
+from mining.landscape.content import Content, Index, index_phrases, read_content
 from mining.landscape.neighbours import averaging, nearest
 from mining.text import words
 from mining.text.corpus import Document, Field, Passage, read_corpus
-from mining.text.phrases import Phrases, find_phrases
+from mining.text.phrases import find_phrases
 from mining.text.vectors import Array, Sparse, count_terms, document_frequencies, tfidf, unit_rows
 
 NEIGHBOURS = 15
 
+_EMBEDDING_SHARE = 0.5
 _OPENING = 40  # tokens
 _INDEX_FILE = re.compile(r"(?<![^/])(index|home|welcome|default)\.\w+$")
 
@@ -25,8 +26,9 @@ _INDEX_FILE = re.compile(r"(?<![^/])(index|home|welcome|default)\.\w+$")
 class Collection:
     """Everything to be classified, labelled or not. Nothing here depends on a label."""
 
-    phrases: Phrases
+    index: Index
     content: Content
+    vectors: Array
     features: Sparse
     neighbours: Sparse  # replaces each row by the mean of the rows most like it
 
@@ -76,15 +78,16 @@ def url_terms(url: str) -> Iterator[str]:
 
 def _collection(documents: Sequence[Document], extras: list[Sparse]) -> Collection:
     phrases = find_phrases(read_corpus(documents), longest=2)
-    content = read_content(phrases)
-    corpus = phrases.corpus
+    index, corpus = index_phrases(phrases), phrases.corpus
+    content = read_content(index)
+    vectors = content.vectors(_EMBEDDING_SHARE)
     emphasis = phrases.counts(3 / (1 + corpus.position.astype(np.float32) / 30))
     opening = phrases.counts(((corpus.position < _OPENING) & (corpus.field == Field.BODY)).astype(np.float32))
     opening.eliminate_zeros()
     single = phrases.length == 1
     blocks = [_shared(emphasis[:, single]), 0.8 * _shared(emphasis[:, ~single]), 0.4 * _shared(opening), *extras]
-    graph = nearest(content.vectors, NEIGHBOURS).graph(NEIGHBOURS)
-    return Collection(phrases, content, Sparse(sparse.hstack(blocks)), averaging(graph))
+    graph = nearest(vectors, NEIGHBOURS).graph(NEIGHBOURS)
+    return Collection(index, content, vectors, Sparse(sparse.hstack(blocks)), averaging(graph))
 
 
 def _plain_words(text: str) -> list[str]:

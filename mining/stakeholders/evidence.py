@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mining.stakeholders.lexicon import TYPES, Cue, Lexicon
-from mining.stakeholders.mentions import NAMED, NUMBER, OTHER, Mention
+from mining.stakeholders.lexicon import OUR, TYPES, WE, Cue, Lexicon
+from mining.stakeholders.mentions import NAMED, Mention
 from mining.stakeholders.names import label_of, squash
 from mining.stakeholders.pairs import TEXT_CHARACTERS, Pair
 from mining.text import words
@@ -23,6 +23,7 @@ _SHADOW = 0.6  # after each nearer cue for another type
 _LEAD = 0.45  # in the sentence before
 _HEADINGS = (1.0, 0.7, 0.6)  # in the section's heading, the page's title and its path
 _HEADING_OVER_PROSE = 0.6
+_BURIED, _HEADING_WORDS = 0.5, 7  # in the midst of a longer heading, which is rather a headline
 _HEARSAY = 0.5
 _FURTHER_CUES = 0.3  # what each adds to a type's strongest
 _NEGATIONS = frozenset(("not", "never", "no", "nor", "t", "without"))
@@ -64,8 +65,8 @@ def _kind_cues(pair: Pair, lexicon: Lexicon) -> Iterator[Cue]:
     if squash(label) in pair.company.keys or label.partition("-")[0] in pair.company.short_names:
         yield _SAME_NAME
     if pair.page:
-        for zone, text in (("title", pair.page.title), ("text", pair.page.text[:TEXT_CHARACTERS])):
-            yield from (cue for _, _, cue in lexicon.find(zone, words.tokens(text.lower())))
+        yield from (cue for _, _, cue in lexicon.find("title", words.tokens(pair.page.title[:300].lower())))
+        yield from lexicon.of_text(pair.page.text[:TEXT_CHARACTERS])
 
 
 def _relation_cues(mention: Mention, lexicon: Lexicon) -> Iterator[tuple[Cue, float]]:
@@ -77,14 +78,26 @@ def _relation_cues(mention: Mention, lexicon: Lexicon) -> Iterator[tuple[Cue, fl
     yield from _faded(gaps, _FADE_BEFORE)
     gaps = ((cue, mention.after[:start], own) for start, _, cue in _affirmed(lexicon, "after", mention.after))
     yield from _faded(gaps, _FADE_AFTER)
+    yield from _turned(mention, lexicon)
     yield from ((cue, 1) for _, _, cue in lexicon.find("near", mention.window))
     for tokens, share in zip(mention.headings, _HEADINGS, strict=True):
         share *= 1 if mention.listed else _HEADING_OVER_PROSE
-        yield from ((cue, share) for _, _, cue in lexicon.find("heading", tokens))
+        for start, _, cue in lexicon.find("heading", tokens):
+            yield cue, share * (_BURIED if start > 1 and len(tokens) > _HEADING_WORDS else 1)
         if NAMED in tokens:  # as in the title "Acme acquires Bolt"
             at = tokens.index(NAMED)
             for zone, side in (("before", tokens[max(at - 3, 0) : at]), ("after", tokens[at + 1 : at + 4])):
                 yield from ((cue, share * own) for _, _, cue in _affirmed(lexicon, zone, side))
+
+
+def _turned(mention: Mention, lexicon: Lexicon) -> Iterator[tuple[Cue, float]]:
+    """In "X has invested in us" it is the page's owner that follows the cue, so the two types change places."""
+    owner_at = next((n for n, token in enumerate(mention.after) if token in (WE, OUR)), 0)
+    between = mention.after[:owner_at]
+    matches = reversed(list(_affirmed(lexicon, "before", between)))
+    share = _SHADOW if WE in mention.before or OUR in mention.before else 1
+    gaps = ((cue._replace(owner=cue.named, named=cue.owner), between[end:], share) for _, end, cue in matches)
+    return _faded(gaps, _FADE_BEFORE)
 
 
 def _affirmed(lexicon: Lexicon, zone: str, tokens: list[str]) -> Iterator[tuple[int, int, Cue]]:
@@ -97,7 +110,7 @@ def _faded(gaps: Iterator[tuple[Cue, list[str], float]], fade: float) -> Iterato
     """Cues, nearest first, with the words between each and the name. Names and punctuation make no distance."""
     nearer: list[Cue] = []
     for cue, gap, share in gaps:
-        distance = sum(token.isalpha() and token not in (OTHER, NUMBER) for token in gap)
+        distance = sum(token.isalpha() for token in gap)
         rivals = sum(other.owner != cue.owner and other.weight > 1 for other in nearer)
         yield cue, share * fade**distance * _SHADOW**rivals
         nearer.append(cue)

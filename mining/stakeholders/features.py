@@ -2,7 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from math import log1p, sqrt
+from itertools import chain
+from math import hypot, log1p
+from operator import itemgetter
 
 import numpy as np
 from scipy.special import entr
@@ -20,26 +22,24 @@ TERM = "term "  # starts the name of each textual feature
 
 _FADE = 0.9  # for each word further from the name
 _REACH_BEFORE, _REACH_AFTER = 30, 10
-_OPENING = 600  # characters of the page
+_OPENING = 400  # characters of the page
 _RATIO = 0.07  # Glover's threshold
 _TERMS_PER_CLASS = 100
 
 
 def context(pair: Pair, evidence: Sequence[Evidence]) -> Features:
     """The cues that fired, and the words on each side of the name. Each direction has features of its own."""
-    sides: Features = {}
+    found: list[tuple[str, float]] = []
     for mention in pair.mentions:
-        direction = "in" if mention.inbound else "out"
-        for name, value in _around(mention):
-            name = f"{direction} {name}"
-            sides[name] = max(value, sides.get(name, 0))
+        found += _around(mention, "in" if mention.inbound else "out")
+    sides = dict(sorted(found, key=itemgetter(1)))  # the highest value of each
     cues = {f"cue {item.type} {item.cue.text}": item.strength / 8 for item in evidence}
     types = {f"type {item.type}": item.strength / 8 for item in reversed(evidence)}
     kind = {f"suffix {pair.site.partition('/')[0].partition('.')[2]}": 1.0}
     if pair.page:
-        opening = _masked(pair, f"{pair.page.title}\n{pair.page.text[:_OPENING]}")
-        kind |= {f"page {term}": 1.0 for term in map(words.stemmer("en"), opening) if term}
-    return _scaled(sides, 1.5) | _scaled(kind, 0.6) | cues | types
+        opening = _masked(pair, f"{pair.page.title[:200]}\n{pair.page.text[:_OPENING]}")
+        kind |= dict.fromkeys(map(words.stemmer("en"), opening), 1.0)
+    return _scaled(sides, 1.5) | _scaled(kind, 0.9) | cues | types
 
 
 def structural(pair: Pair, lexicon: Lexicon) -> Features:
@@ -75,21 +75,21 @@ def _entropy(part: Array, whole: Array) -> Array:
     return np.asarray(entr(share) + entr(1 - share))
 
 
-def _around(mention: Mention) -> Iterator[tuple[str, float]]:
+def _around(mention: Mention, direction: str) -> Iterator[tuple[str, float]]:
     before, after = mention.before[-_REACH_BEFORE:], mention.after[:_REACH_AFTER]
     stem = words.stemmer("en")
-    for side, tokens, weight in (("before", before[::-1], 1), ("after", after, 0.7)):
+    for side, tokens, weight in (("before", before[::-1], 1), ("after", after, 0.5)):
         previous = NAMED
         for token in tokens:
             if term := stem(token):
-                yield f"stem {term}", weight
-            yield f"{side} {token}", weight * 0.7
-            yield f"{side} {previous} {token}", weight * 0.7
+                yield f"{direction} stem {term}", weight
+            yield f"{direction} {side} {token}", weight * 0.7
+            yield f"{direction} {side} {previous} {token}", weight * 0.7
             previous, weight = token, weight * (_FADE if token.isalpha() else 1)
-    yield from ((f"stem {term}", 0.4) for term in map(stem, mention.lead[-_REACH_BEFORE:]) if term)
-    yield from ((f"word {token}", 0.25) for token in mention.window if token.isalpha())
-    yield from ((f"heading {token}", 0.4) for tokens in mention.headings for token in tokens if token.isalpha())
-    yield f"listed {mention.listed}, hearsay {mention.hearsay}", 0.5
+    yield from ((f"{direction} stem {term}", 0.4) for term in map(stem, mention.lead[-_REACH_BEFORE:]) if term)
+    yield from ((f"{direction} word {token}", 0.25) for token in mention.window if token.isalpha())
+    yield from ((f"{direction} heading {token}", 0.4) for token in chain(*mention.headings) if token.isalpha())
+    yield f"{direction} listed {mention.listed}, hearsay {mention.hearsay}", 0.5
 
 
 def _zones(pair: Pair) -> dict[str, list[str]]:
@@ -102,7 +102,10 @@ def _zones(pair: Pair) -> dict[str, list[str]]:
 
 
 def _masked(pair: Pair, text: str) -> list[str]:
-    return [token.lower() for token in pair.company.replaced(words.tokens(text), NAMED)]
+    """Lower-case tokens without the company's names, nor any that a link to it goes by."""
+    linked_as = {token for mention in pair.mentions if mention.inbound for token in mention.name if token.isalnum()}
+    tokens = pair.company.replaced(words.tokens(text), NAMED)
+    return [NAMED if token in linked_as else token.lower() for token in tokens]
 
 
 def _phrases(tokens: list[str]) -> Iterator[tuple[str, ...]]:
@@ -111,5 +114,5 @@ def _phrases(tokens: list[str]) -> Iterator[tuple[str, ...]]:
 
 
 def _scaled(features: Features, length: float) -> Features:
-    factor = length / sqrt(sum(value * value for value in features.values()) or 1)
+    factor = length / (hypot(*features.values()) or 1)
     return {name: value * factor for name, value in features.items()}

@@ -1,12 +1,13 @@
 """Learning types from labelled pairs, and comparing the ways to do it on companies held out from training."""
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain, repeat
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
-from sklearn.feature_extraction import DictVectorizer
 
 from mining.classification import algorithms
 from mining.classification.classifier import Classifier, Items, Judge, Scores, majority, score, train
@@ -18,6 +19,8 @@ from mining.text.vectors import Array, Sparse, unit_rows
 
 FEATURE_SETS = ("context", "structural", "textual", "combined")
 ALGORITHMS = ("svm", "network")
+
+_LEXICON_SHARE = 0.1  # stays however many the labels: rare types have few of them
 
 Example = tuple[Pair, str]
 
@@ -31,7 +34,7 @@ class Method(NamedTuple):
 class Model:
     method: Method
     classifier: Classifier
-    vectorizer: DictVectorizer
+    columns: dict[str, int]  # of each feature met in training
     lexicon: Lexicon
     labels: Array
     directions: frozenset[bool]  # the values of `Mention.inbound` that it has met
@@ -43,23 +46,24 @@ class Model:
 
     def probabilities(self, pairs: Sequence[Pair], evidence: Sequence[list[Evidence]]) -> Array:
         described = (_describe(*case, self.lexicon, self.method) for case in zip(pairs, evidence, strict=True))
-        return self.classifier.probabilities(_rows(evidence, self.vectorizer.transform(described)))
+        return self.classifier.probabilities(_rows(evidence, described, self.columns))
 
 
 def learn(examples: Sequence[Example], lexicon: Lexicon, method: Method) -> Model:
     pairs, labels = [pair for pair, _ in examples], _labels(examples)
     evidence = [weigh(pair, lexicon) for pair in pairs]
-    vectorizer = DictVectorizer(dtype=np.float32, sort=False)
-    described = (_describe(*case, lexicon, method) for case in zip(pairs, evidence, strict=True))
-    rows = _rows(evidence, vectorizer.fit_transform(described))
-    is_term = np.array([name.startswith(features.TERM) for name in vectorizer.feature_names_], bool)
+    described = [_describe(*case, lexicon, method) for case in zip(pairs, evidence, strict=True)]
+    shared = (name for name, count in Counter(chain.from_iterable(described)).items() if count > 1)
+    columns = {name: column for column, name in enumerate(shared)}
+    rows = _rows(evidence, described, columns)
+    is_term = np.array([name.startswith(features.TERM) for name in columns], bool)
     # The paper's features stand alone. The default leans on the lexicon, the more so the fewer the labels.
-    weights = (2, 0.6) if method.features == "context" else (2,)
+    weights = (1.5, 0.7) if method.features == "context" else (2,)
     companies = np.array([pair.key[0] for pair in pairs])
     groups = companies if len(set(companies)) > 1 else None
     classifier = train(lambda part, types: _fit(part, types, is_term, method), rows, labels, weights, groups)
     directions = frozenset(mention.inbound for pair in pairs for mention in pair.mentions)
-    return Model(method, classifier, vectorizer, lexicon, labels, directions)
+    return Model(method, classifier, columns, lexicon, labels, directions)
 
 
 def baselines(examples: Sequence[Example], lexicon: Lexicon) -> Iterator[tuple[str, Scores]]:
@@ -84,8 +88,10 @@ def _fit(rows: Items, labels: Array, is_term: Array, method: Method) -> Judge:
         margins = algorithms.network(seen(rows), labels, len(TYPES))
 
     def judge(part: Items) -> Array:
-        lexicon_scores = [Sparse(part[:, : len(TYPES)]).toarray()] if method.features == "context" else []
-        return np.stack([margins(seen(part)), *lexicon_scores])
+        if method.features != "context":
+            return margins(seen(part))[None]
+        by_lexicon = Sparse(part[:, : len(TYPES)]).toarray()
+        return np.stack([margins(seen(part)) + _LEXICON_SHARE * by_lexicon, by_lexicon])
 
     return judge
 
@@ -94,12 +100,22 @@ def _describe(pair: Pair, evidence: list[Evidence], lexicon: Lexicon, method: Me
     if method.features == "context":
         return features.context(pair, evidence)
     structural = features.structural(pair, lexicon) if method.features != "textual" else {}
-    return {"constant": 1e-3} | structural | (features.textual(pair) if method.features != "structural" else {})
+    return structural | (features.textual(pair) if method.features != "structural" else {})
 
 
-def _rows(evidence: Sequence[list[Evidence]], described: Sparse) -> Sparse:
-    """The lexicon's score for each type, then the features."""
-    return Sparse(sparse.hstack([Sparse(np.array([type_scores(found) for found in evidence])), described]))
+def _rows(
+    evidence: Sequence[list[Evidence]], described: Iterable[features.Features], columns: dict[str, int]
+) -> Sparse:
+    """The lexicon's score for each type, then the features that have a column."""
+    places: list[int] = []
+    values: list[float] = []
+    ends, elsewhere = [0], len(columns)
+    for row in described:
+        places += map(columns.get, row, repeat(elsewhere))
+        values += row.values()
+        ends.append(len(places))
+    matrix = Sparse((np.array(values), np.array(places, int), ends), (len(evidence), elsewhere + 1))
+    return Sparse(sparse.hstack([Sparse(np.array([type_scores(found) for found in evidence])), matrix[:, :elsewhere]]))
 
 
 def _labels(examples: Sequence[Example]) -> Array:

@@ -3,8 +3,9 @@
 import csv
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from importlib.resources import files
-from itertools import product
+from itertools import compress, count, product
 from math import prod
+from string import punctuation
 from typing import NamedTuple
 
 from mining.text import words
@@ -20,11 +21,12 @@ KIND_ZONES = ("title", "text", "site")
 
 # A page's owner is spoken of by these two words alone, so that one cue covers "us", "we" and its name.
 WE, OUR = "we", "our"
-PRONOUNS = {"us": WE, "ours": OUR}
+SPELLINGS = {"us": WE, "ours": OUR, "’": "'"}
 
 _CONVERSE = {"customer": "supplier", "supplier": "customer", "investor": "affiliate"} | {
     mutual: mutual for mutual in ("partner", "competitor", "affiliate")
 }
+_NO_PUNCTUATION = bytes.maketrans(f"{punctuation}\n".encode(), b" " * (len(punctuation) + 1))
 _HEAVIEST = 10
 _MOST_SPELLINGS = 1000
 
@@ -76,15 +78,30 @@ class Lexicon:
         for zone, term in sorted(self._cues, key=lambda key: len(key[1])):
             self._lengths[zone][term[0]] = len(term)
 
+        self._text: dict[bytes, list[tuple[bytes, Cue]]] = {}  # by longest word; unspaced scripts under b""
+        for cue in self._cues.values():
+            if cue.zone == "text":
+                phrase, spaced = _plain(cue.text), not any(map(words.is_paired, cue.text))
+                longest = max(phrase.split(), key=len, default=b"") if spaced else b""
+                self._text.setdefault(longest, []).append((phrase if spaced else phrase.strip(), cue))
+        self._text_words = frozenset(self._text)
+
     def find(self, zone: str, tokens: Sequence[str]) -> Iterator[tuple[int, int, Cue]]:
         """Start, end and cue of each match in lower-case tokens. A longer cue hides those inside it."""
         lengths, reach = self._lengths[zone], 0
-        for start in [n for n, token in enumerate(tokens) if token in lengths]:
+        for start in compress(count(), map(lengths.__contains__, tokens)):
             for end in range(min(start + lengths[tokens[start]], len(tokens)), max(start, reach), -1):
                 if cue := self._cues.get((zone, tuple(tokens[start:end]))):
                     yield start, end, cue
                     reach = end
                     break
+
+    def of_text(self, text: str) -> list[Cue]:
+        """The cues in a page's full text. Few of its words can be in one, so it is not tokenised."""
+        plain = _plain(text)
+        longest = [b"", *sorted(self._text_words.intersection(plain.split()))]
+        candidates = [entry for word in longest for entry in self._text.get(word, ())]
+        return [cue for phrase, cue in candidates if phrase in plain]
 
     def of_site(self, site: str) -> list[Cue]:
         """The cues that a site's name matches: its domain, a part of its suffix, or the first or last word."""
@@ -101,5 +118,9 @@ class Lexicon:
         return [cue for name in dict.fromkeys(names) if (cue := self._sites.get(name)) and cue.weight]
 
 
+def _plain(text: str) -> bytes:
+    return f" {text} ".lower().encode().translate(_NO_PUNCTUATION)
+
+
 def _words(text: str) -> tuple[str, ...]:
-    return tuple(PRONOUNS.get(token, token) for token in words.tokens(text))
+    return tuple(SPELLINGS.get(token, token) for token in words.tokens(text))

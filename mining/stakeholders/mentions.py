@@ -5,7 +5,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from mining.stakeholders.lexicon import OUR, PRONOUNS, WE
+from mining.stakeholders.lexicon import OUR, SPELLINGS, WE
 from mining.stakeholders.names import Party
 from mining.text import words
 
@@ -14,18 +14,21 @@ NAMED, OTHER, NUMBER = "_named", "_other", "_number"
 
 _BEFORE, _AFTER = 500, 200  # characters
 _QUOTE_SIDE = 200
-_ITEM_WORDS = 6
+_WINDOW = 25  # tokens on each side, as Glover et al. take
+_ITEM_WORDS, _FRAGMENT_WORDS = 6, 10
 _SENTENCE_END = re.compile(
     r"[.!?](?<!\b[A-Z]\.)(?<!\b(?:Co|St|Dr|Mr|Ms|No|vs|Vs|Jr)\.)(?<!\b(?:Inc|Ltd|Mrs|e\.g|i\.e)\.)"
     r"(?<!\b(?:Corp|Bros|Prof)\.)\s+(?![a-z,])|[。！？]"
 )
 _FIRST_PERSON = frozenset((WE, OUR, "i", "my", "me"))
+_THIRD_PERSON = frozenset(("it", "its", "they", "their"))  # near a sentence's start, most often the owner
 _FIRMS = frozenset(("company", "firm", "business", "studio", "agency"))
-_LIST_GLUE = frozenset((",", ";", "and", "&", "or", "/", "the", ".", "(", ")", "'", "’", "s", "!", "+"))
+_POSSESSIVES = ("its", "their")
+_LIST_GLUE = frozenset((",", ";", "and", "&", "or", "/", "the", ".", "(", ")", "'", "s", "!", "+"))
 
 
 class Place(NamedTuple):
-    """A span of a page's text that names a party. It is empty for an image, whose place in the text is not known."""
+    """A span of a page's text that names a party. For an image, whose place is not known, the span is empty."""
 
     text: str
     start: int
@@ -39,6 +42,7 @@ class Place(NamedTuple):
 class Mention:
     url: str
     inbound: bool  # the page is the other site's, and names the company
+    name: list[str]  # the tokens that name the party here
     quote: str
     lead: list[str]  # the sentence or lines that come before
     before: list[str]
@@ -57,8 +61,9 @@ def locate(text: str, anchor: str, context: str, heading: str, main: bool) -> Pl
         start = f"\n{text}\n".find(f"\n{anchor}\n", section) if anchor else -1
         if start >= 0:
             return Place(text, start, start + len(anchor), anchor, heading, main)
-        after_heading = text[section + len(heading) + 1 :][:_AFTER] if heading else ""
-        return Place(after_heading + "\n", len(after_heading) + 1, len(after_heading) + 1, anchor, heading, main)
+        opening = text[section : section + _BEFORE].split("\n")[: 3 if heading else 0]  # may say "Trusted by"
+        lines = "\n".join([*opening, ""])
+        return Place(lines, len(lines), len(lines), anchor, heading, main)
     at = text.find(words_around)
     if at < 0:
         text, at = words_around, 0
@@ -81,22 +86,25 @@ class Reader:
 
     def read(self, place: Place) -> Mention:
         lead, before, after, listed = _surroundings(place)
-        label, _, rest = self._label(place.label)
-        sides = [self.masked(lead), self.masked(before) + label, rest + self.masked(after)]
-        titled = not any(token.islower() and len(token) > 4 and token[0] != "_" for token in sides[1] + sides[2])
-        shaped = [_shaped(sides[0], self.vocabulary, listed), _shaped(sides[1], self.vocabulary, titled)]
-        shaped.append(_shaped([NAMED, *sides[2]], self.vocabulary, titled)[1:])
+        first, name, last = self._label(place.label)
+        leading, left, right = self.masked(lead), self.masked(before) + first, last + self.masked(after)
+        titled = not any(len(token) > 4 and token.islower() and token != NAMED for token in left + right)
+        shaped_left = _shaped(left, self.vocabulary, titled)
+        shaped_right = _shaped([NAMED, *right], self.vocabulary, titled)[1:]
         path = self.url.split("/", 3)[3].partition("?")[0].replace("_", " ")
         headings = (place.heading, self.title, path) if place.main else (place.heading, "", "")
         return Mention(
             self.url,
             self.inbound,
-            _quote(place, before, after, lead if listed else ""),
-            *shaped,
-            headings=[[token.lower() for token in self.masked(text)] for text in headings],
-            window=[token.lower() for token in [*(sides[0] + sides[1])[-25:], NAMED, *sides[2][:25]]],
+            name,
+            quote=_quote(place, before, after, lead if listed else ""),
+            lead=_shaped(leading, self.vocabulary, listed),
+            before=shaped_left,
+            after=shaped_right,
+            headings=[list(map(str.lower, self.masked(text[:_AFTER]))) for text in headings],
+            window=list(map(str.lower, [*(leading + left)[-_WINDOW:], NAMED, *right[:_WINDOW]])),
             listed=listed,
-            hearsay=OTHER in shaped[1][:3] and _FIRST_PERSON.isdisjoint(shaped[1] + shaped[2]),
+            hearsay=_is_hearsay(shaped_left, shaped_right),
         )
 
     def masked(self, text: str) -> list[str]:
@@ -104,14 +112,18 @@ class Reader:
         if not text:
             return []
         tokens = self.owner.replaced(self.named.replaced(words.tokens(text), NAMED), WE)
-        return [PRONOUNS.get(token, token) for token in tokens]
+        return [SPELLINGS.get(token, token) for token in tokens]
 
-    def _label(self, label: str) -> tuple[list[str], str, list[str]]:
-        """A link's own words, on each side of the name in them. Any capitalised word may be part of that name."""
+    def _label(self, label: str) -> tuple[list[str], list[str], list[str]]:
+        """A link's words before the name in it, those of the name, and those after. Capitals tell the name."""
+        if label in _POSSESSIVES:
+            return [], [], ["'", "s"]
         tokens = self.masked(label)
-        plain = [t.islower() or (len(t) > 2 and t.lower() in self.vocabulary and NAMED in tokens) for t in tokens]
+        cues = self.vocabulary if NAMED in tokens else ()  # as in "Acme Reseller"
+        plain = [token.islower() or token == "'" or (len(token) > 2 and token.lower() in cues) for token in tokens]
         named = [n for n, token in enumerate(tokens) if token == NAMED or not plain[n]] or [len(tokens)]
-        return tokens[: named[0]], NAMED, tokens[named[-1] + 1 :]
+        start, end = named[0], named[-1] + 1
+        return [token for token in tokens[:start] if token not in _FIRMS], tokens[start:end], tokens[end:]
 
 
 def _surroundings(place: Place) -> tuple[str, str, str, bool]:
@@ -125,7 +137,16 @@ def _surroundings(place: Place) -> tuple[str, str, str, bool]:
         return "".join(sentences[-1:]), before, after, listed
     if place.heading:
         earlier = f"\n{earlier}\n".rpartition(f"\n{place.heading}\n")[2]
-    return earlier.strip(), before, after, listed
+    return _introduction(earlier.strip().split("\n")), before, after, listed
+
+
+def _introduction(lines: list[str]) -> str:
+    """The items above one in a list, and the line that introduces them if there is one."""
+    start = len(lines)
+    while start and len(lines[start - 1].split()) < _ITEM_WORDS and not lines[start - 1].endswith(":"):
+        start -= 1
+    introduced = start and (lines[start - 1].endswith(":") or len(lines[start - 1].split()) <= _FRAGMENT_WORDS)
+    return "\n".join(lines[start - bool(introduced) :])
 
 
 def _shaped(tokens: list[str], vocabulary: Collection[str], titled: bool) -> list[str]:
@@ -145,11 +166,18 @@ def _shaped(tokens: list[str], vocabulary: Collection[str], titled: bool) -> lis
             del shaped[last_name:]
         elif word in _FIRMS and shaped[-1:] in (["the"], ["our"]):
             word, shaped = WE, shaped[:-1]
-        elif word == "s" and shaped[-2:] in ([WE, "'"], [WE, "’"]):
+        elif word == "s" and shaped[-2:] == [WE, "'"]:
             word, shaped = OUR, shaped[:-2]
         last_name = len(shaped) if word == OTHER else last_name if word in _LIST_GLUE else -1
         shaped.append(word)
     return shaped
+
+
+def _is_hearsay(before: list[str], after: list[str]) -> bool:
+    """A full sentence in which the page's owner has no part. "Powered by X" is too short to need it."""
+    if not _FIRST_PERSON.isdisjoint(before + after) or _THIRD_PERSON.intersection(before[:5]):
+        return False
+    return OTHER in before[:3] or sum(map(str.isalpha, before + after)) > _FRAGMENT_WORDS
 
 
 def _quote(place: Place, before: str, after: str, lead: str) -> str:
@@ -157,6 +185,6 @@ def _quote(place: Place, before: str, after: str, lead: str) -> str:
     if len(before) > _QUOTE_SIDE:
         before = f"{before[: _QUOTE_SIDE * 2 // 3]} … {before[-_QUOTE_SIDE // 3 :]}"
     sentence = f"{before}{place.label}{after}".strip()
-    introductions = [line for line in lead.splitlines() if line.endswith(":") or len(line.split()) > 1]
+    introductions = [line for line in lead.splitlines() if line.endswith((":", " by", " with", " include"))]
     heading = place.heading if len(sentence) < _QUOTE_SIDE / 2 and place.heading != sentence else ""
-    return " … ".join(filter(None, [heading, *introductions[:1], sentence]))
+    return " … ".join(filter(None, [heading, *introductions[-1:], sentence]))

@@ -2,8 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import lru_cache
+from itertools import compress, count
 
 from mining.text import words
 
@@ -16,6 +17,7 @@ _TITLE_PARTS = re.compile(r"\s[-–—·•»]\s|\s*[|｜]\s*|:\s")
 _CAPITALISED = r"(?:[^\W\d_a-z]|[a-z](?=[A-Z])|\d+(?=[A-Z]))[\w&-]*"
 _RUN = re.compile(rf"(?<![\w@./]){_CAPITALISED}(?: (?:(?:&|of|and|for|de) )?{_CAPITALISED})*")
 _JOINT = re.compile(r" (?:&|and|of|for) ")
+_INNER_DOT = re.compile(r"\.[a-z]")
 _DOMAIN = re.compile(r"(?<![\w@.-])(?:www\.)?((?:[\w-]+\.)+[a-z]{2,})\b")
 _UNSPACED = re.compile(r"[\u3041-\u30fc\u3400-\u9fff]{2,}")
 _LONGEST_UNSPACED = 12
@@ -28,6 +30,7 @@ def squash(text: str) -> str:
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKD", text.casefold()))
 
 
+@lru_cache(maxsize=50_000)
 def name_key(name: str) -> str:
     """Equal for "The Acme Group, Inc." and "ACME"."""
     return squash(_LEGAL_FORM.sub("", name).removeprefix("The ")) or squash(name)
@@ -65,8 +68,10 @@ class Party:
 
     def replaced(self, tokens: list[str], placeholder: str) -> list[str]:
         """The tokens with a placeholder for each of its names, and for a name's first word where it is capitalised."""
-        found, done = [], 0
-        for start in [n for n, token in enumerate(tokens) if squash(token) in self._starts]:
+        found: list[str] = []
+        done = 0
+        plainly = map(str.lower if "".join(tokens).isascii() else squash, tokens)  # the first is much faster
+        for start in compress(count(), map(self._starts.__contains__, plainly)):
             if start >= done and (end := self._end(tokens, start)):
                 found += [*tokens[done:start], placeholder]
                 done = end
@@ -88,41 +93,47 @@ class Party:
 class Gazetteer:
     """Finds the sites that a text names, by a name or by a domain written out."""
 
-    def __init__(self, sites: Mapping[str, str], names: Iterable[tuple[str, str]]) -> None:
-        """`sites` maps each domain to its site, the likeliest first; `names` pairs a declared name with its site."""
-        self._sites = sites
+    def __init__(
+        self, sites: Mapping[str, str], names: Iterable[tuple[str, str]], linked_as: Callable[[str, str], bool]
+    ) -> None:
+        """`sites` maps each domain to its site, the likeliest first; `names` pairs a declared name with its site.
+
+        A single word that spells a domain, as AI does ai.net, names it only if some link to it is `linked_as` so.
+        """
+        self._sites, self._linked_as = sites, linked_as
         self._declared = {name_key(name): site for name, site in reversed(list(names))}
         self._guessed = {
             squash(label_of(name)): site for name, site in reversed(list(sites.items())) if "/" not in name
         }
 
-    def find(self, line: str) -> Iterator[tuple[int, int, str, bool]]:
-        """Start, end and site of each name, and whether it may be a plain word that happens to be a domain."""
+    def find(self, line: str) -> Iterator[tuple[int, int, str]]:
+        """Start, end and site of each name."""
         for run in _RUN.finditer(line):
             yield from self._in_run(run[0], run.start())
-        if "." in line:
+        if _INNER_DOT.search(line):
             for domain in _DOMAIN.finditer(line):
                 if site := self._sites.get(domain[1].lower()):
-                    yield *domain.span(), site, False
+                    yield *domain.span(), site
         if not line.isascii():
             yield from self._unspaced(line)
 
-    def _in_run(self, run: str, start: int) -> Iterator[tuple[int, int, str, bool]]:
+    def _in_run(self, run: str, start: int) -> Iterator[tuple[int, int, str]]:
         """A run of capitalised words names a site as a whole, so that Big Apple Tours is not Apple."""
         key = name_key(run)
         first, _, rest = run.partition(" ")
         if site := self._declared.get(key) or self._guessed.get(key) or self._guessed.get(squash(run)):
-            if len(key) >= _SHORTEST and run.lower() not in words.stop_words("en"):
-                yield start, start + len(run), site, key not in self._declared and not rest
+            plausible = len(key) >= _SHORTEST and run.lower() not in words.stop_words("en")
+            if plausible and (rest or key in self._declared or self._linked_as(site, run)):
+                yield start, start + len(run), site
         elif joint := _JOINT.search(run):
             yield from self._in_run(run[: joint.start()], start)
             yield from self._in_run(run[joint.end() :], start + joint.end())
         elif rest and first.lower() in words.stop_words("en"):
             yield from self._in_run(rest, start + len(first) + 1)
 
-    def _unspaced(self, line: str) -> Iterator[tuple[int, int, str, bool]]:
+    def _unspaced(self, line: str) -> Iterator[tuple[int, int, str]]:
         for run in _UNSPACED.finditer(line):
             for start in range(run.start(), run.end() - 1):
                 for end in range(start + 2, min(start + _LONGEST_UNSPACED, run.end()) + 1):
                     if site := self._declared.get(unicodedata.normalize("NFKD", line[start:end])):
-                        yield start, end, site, False
+                        yield start, end, site

@@ -51,7 +51,7 @@ def inbound_pair(company: Party, pages: Sequence[Page], vocabulary: Collection[s
     """From the pages of one site, each with its links to the company."""
     pair = Pair(company, pages[0].site, page=pages[0])
     names = [name for page in pages for name in (page.organization, *names_in_title(page.title, page.site)) if name]
-    owner, said = Party([pair.site], names), set()
+    owner, said = Party([pair.site], names), set[object]()
     for page in pages:
         reader = Reader(page.url, page.title, owner, company, True, vocabulary)
         for place in _naming(page, company):
@@ -71,8 +71,8 @@ def outbound_pairs(
             places[link.site].append((page, _linked(page, link)))
         unlinked += [(page, *found) for found in _named(page, gazetteer, seen)]
     everything = "\n".join(seen)
-    for page, site, place, doubtful in unlinked:
-        if not (doubtful and _is_plain_word(place, everything, vocabulary)):
+    for page, site, place in unlinked:
+        if not _is_plain_word(place, everything, vocabulary):
             places[site].append((page, place))
     for site, found in places.items():
         if not _is_own(site, company):
@@ -117,28 +117,29 @@ def _naming(page: Page, company: Party) -> Iterator[Place]:
                 yield Place(page.text, start, end, name, "", False)
 
 
-def _named(page: Page, gazetteer: Gazetteer, seen: set[str]) -> Iterator[tuple[str, Place, bool]]:
+def _named(page: Page, gazetteer: Gazetteer, seen: set[str]) -> Iterator[tuple[str, Place]]:
     """Each site that the page names in a line not seen before, or in the description of an image."""
     headings, heading, start = set(page.headings.splitlines()), "", 0
     linked = {link.site for link in page.links}
     for line in page.text.split("\n"):
         if line not in seen:
             seen.add(line)
-            for first, last, site, doubtful in gazetteer.find(line):
+            for first, last, site in gazetteer.find(line):
                 if site not in linked or last - first < len(line):
-                    yield site, Place(page.text, start + first, start + last, line[first:last], heading, True), doubtful
+                    yield site, Place(page.text, start + first, start + last, line[first:last], heading, True)
         heading = line if line in headings else heading
         start += len(line) + 1
     # Where an image stands is not known, so all the page's headings speak for it.
     heading = ", ".join(page.headings.splitlines())[:300]
     for line in page.alt_text.splitlines():
         name = line.removesuffix(" logo").removesuffix(" Logo")
-        for first, last, site, _ in gazetteer.find(name[:1].upper() + name[1:]):
+        for first, last, site in gazetteer.find(name[:1].upper() + name[1:]):
             if site not in linked and (first, last) == (0, len(name)):
-                yield site, Place("", 0, 0, line, heading, True), False
+                yield site, Place("", 0, 0, line, heading, True)
 
 
 def _is_plain_word(place: Place, everything: str, vocabulary: Collection[str]) -> bool:
     """Careers in a menu is not careers.com: a name has its capital even where a plain word would not."""
     word = place.label.lower()
-    return word in vocabulary or f" {word} " in everything
+    opens = place.start == 0 or place.text[place.start - 1] == "\n" or place.text[place.start - 2] in ".!?"
+    return opens and word != place.label and " " not in word and (word in vocabulary or f" {word} " in everything)

@@ -13,7 +13,8 @@ from mining.text.vectors import Array
 if TYPE_CHECKING:  # scikit-learn is slow to import, and needed only with labels
     from mining.stakeholders.learning import Model
 
-_UNSURE = 0.3  # a likeliest type below this probability is given as unknown
+# A likeliest type below these probabilities is given as unknown. On real pages most faint cues are accidents.
+_LEXICON_UNSURE, _MODEL_UNSURE = 0.44, 0.3
 _SURE = 0.9
 _CUES_SHOWN = 3
 
@@ -35,17 +36,17 @@ def judge(pairs: Sequence[Pair], lexicon: Lexicon, model: "Model | None" = None)
         return []
     evidence = [weigh(pair, lexicon) for pair in pairs]
     odds = np.exp([type_scores(found) for found in evidence])
-    by_lexicon = map(_likeliest, odds / odds.sum(axis=1, keepdims=True))
+    by_lexicon = _likeliest(odds / odds.sum(axis=1, keepdims=True), _LEXICON_UNSURE)
     if model is None:
         cases = zip(pairs, evidence, by_lexicon, strict=True)
         return [_verdict(pair, found, *cued, "lexicon") for pair, found, cued in cases]
     taught = {TYPES[label] for label in set(model.labels)}
-    by_model = map(_likeliest, model.probabilities(pairs, evidence))
+    by_model = _likeliest(model.probabilities(pairs, evidence), _MODEL_UNSURE)
     verdicts = []
     for pair, found, cued, learned in zip(pairs, evidence, by_lexicon, by_model, strict=True):
-        # Labels say nothing of a type or a direction that they lack, so there the lexicon stands.
+        # Labels say nothing of a direction or a type that they lack, so there the lexicon stands.
         met = any(mention.inbound in model.directions for mention in pair.mentions)
-        if met and (cued[0] in taught or (cued[0] == "unknown" and learned[1] >= _SURE)):
+        if met and (cued[0] in taught or learned[1] >= max(_SURE, cued[1])):
             verdicts.append(_verdict(pair, found, *learned, "model"))
         else:
             verdicts.append(_verdict(pair, found, *cued, "lexicon"))
@@ -57,9 +58,9 @@ def given(pair: Pair, lexicon: Lexicon, type_: str, source: str) -> Verdict:
     return _verdict(pair, weigh(pair, lexicon), type_, 1, source)
 
 
-def _likeliest(probabilities: Array) -> tuple[str, float]:
-    best = int(probabilities.argmax()) if probabilities.max() >= _UNSURE else TYPES.index("unknown")
-    return TYPES[best], float(probabilities[best])
+def _likeliest(probabilities: Array, unsure: float) -> list[tuple[str, float]]:
+    best = np.where(probabilities.max(axis=1) >= unsure, probabilities.argmax(axis=1), TYPES.index("unknown"))
+    return [(TYPES[type_], row[type_]) for type_, row in zip(best.tolist(), probabilities.tolist(), strict=True)]
 
 
 def _verdict(pair: Pair, evidence: list[Evidence], type_: str, confidence: float, source: str) -> Verdict:

@@ -131,7 +131,7 @@ def _sort(
 def _rows(
     items: _Items, given: dict[int, str], names: list[str], probabilities: Array
 ) -> Iterator[tuple[str, str, float, str]]:
-    has_text = np.diff(items.collection.content.emphasis.indptr) > 0
+    has_text = np.diff(items.collection.index.emphasis.indptr) > 0
     best, confidence = probabilities.argmax(axis=1).tolist(), probabilities.max(axis=1).tolist()
     for place, key in enumerate(items.keys):
         if place in given:

@@ -3,7 +3,7 @@
 import logging
 import sqlite3
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -75,9 +75,13 @@ def match(labels: LabelFile, find: Finder, what: str) -> dict[int, str]:
     stray = [(row, row[column]) for row, place in zip(rows, places, strict=True) if place is None]
     report_unmatched(file, stray, len(rows), what)
     given = [(place, row["label"]) for row, place in zip(rows, places, strict=True) if place is not None]
-    if clashes := len({(place, _folded(label)) for place, label in given}) - len(dict(given)):
-        log.warning("%s gives another label to a %s %d time(s); the last row holds", file.name, what, clashes)
+    report_clashes(file, given)
     return dict(given)
+
+
+def report_clashes(file: Path, labels: Sequence[tuple[Hashable, str]]) -> None:
+    if clashes := len({(thing, _folded(label)) for thing, label in labels}) - len(dict(labels)):
+        log.warning("%d row(s) of %s contradict an earlier one; the last holds", clashes, file.name)
 
 
 def report_unmatched(file: Path, stray: Sequence[tuple[Row, str]], total: int, what: str) -> None:
@@ -99,7 +103,7 @@ def page_finder(db: sqlite3.Connection, places: Mapping[int, int]) -> Finder:
             return None
         key = key_of(url)
         found = (predictions.url_id(db, spelling) for spelling in (key, key.removesuffix("/"), f"{key}/"))
-        return next((places[id] for id in found if id in places), None)
+        return next((places[id] for id in found if id and id in places), None)
 
     return find
 

@@ -12,7 +12,7 @@ from mining.stakeholders.lexicon import Lexicon
 from mining.stakeholders.names import Party
 from mining.stakeholders.pairs import Pair
 from mining.stakeholders.verdicts import Verdict, given, judge
-from sitescape.analysis.classify_labels import report_unmatched
+from sitescape.analysis.classify_labels import report_clashes, report_unmatched
 from sitescape.analysis.stakeholders_files import Sites, Typed, parties, read_companies, read_lexicon, read_types
 from sitescape.analysis.stakeholders_pairs import Pairs
 from storage import runs, stakeholders, store
@@ -114,10 +114,7 @@ class _Study:
     def _check_labels(self, file: Path, found: Mapping[PairKey, Pair]) -> None:
         stray = [(label.row, " and ".join(label.pair)) for label in self._labels if self._key(label.pair) not in found]
         report_unmatched(file, stray, len(self._labels), "link between a company and a site")
-        if clashes := len({(self._key(label.pair), label.type) for label in self._labels}) - len(
-            {self._key(label.pair) for label in self._labels}
-        ):
-            log.warning("%s gives another type to a site %d time(s); the last row holds", file.name, clashes)
+        report_clashes(file, [(self._key(label.pair), label.type) for label in self._labels])
 
 
 def _seeds(db: sqlite3.Connection, known: Sites) -> dict[str, list[str]]:
@@ -139,9 +136,9 @@ def _train(
     if len({pair.key[0] for pair, _ in examples}) == 1:
         log.warning("all labels are for one company, so the scores hold out sites and not companies")
     scores: dict[str, tuple[float, float]] = dict(learning.baselines(examples, lexicon))
-    models = {method: learning.learn(examples, lexicon, learning.Method(*method)) for method in [chosen]}
+    model = learning.learn(examples, lexicon, learning.Method(*chosen))
     for method in methods if compare else [chosen]:
-        model = models.get(method) or learning.learn(examples, lexicon, learning.Method(*method))
-        if model.scores:
-            scores[" ".join(method)] = model.scores
-    return models[chosen], scores
+        tried = model if method == chosen else learning.learn(examples, lexicon, learning.Method(*method))
+        if tried.scores:
+            scores[" ".join(method)] = tried.scores
+    return model, scores

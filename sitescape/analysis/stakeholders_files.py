@@ -3,16 +3,16 @@
 import re
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import NamedTuple
 
 from mining.stakeholders.lexicon import TYPES, Cue, Lexicon, parse_cues
 from mining.stakeholders.names import Gazetteer, Party, name_key, names_in_title
-from pipelines.sites import Boundaries
+from pipelines.backlinks import Naming
 from pipelines.tables import Column, Row, read_table, skip_row
 from pipelines.urls import from_typed, key_of
-from storage import predictions, sites, stakeholders
+from storage import predictions, stakeholders
 from storage.errors import UserError
 
 AUTOMATIC = "auto"  # in a review sheet, takes a correction back
@@ -40,18 +40,15 @@ class Sites:
 
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
-        self._boundaries = Boundaries(sites.boundaries(db))
+        self._naming = Naming(db)
         self.main = stakeholders.main_sites(db)
         self.rejected = stakeholders.rejected(db)
 
     def find(self, text: str) -> str | None:
         """The site of an address, even one that the store has not met, or the site with this name."""
-        if text in self.main:
-            return self.main[text]
-        if url := from_typed(text):
-            site = self._boundaries.site_of(url)
-            return self.main.get(site, site)
-        return self._by_name.get(name_key(text))
+        if not text:
+            return None
+        return self.main.get(text) or self._naming.site(text) or self._by_name.get(name_key(text))
 
     def of_page(self, text: str) -> str | None:
         """Like `find`, but an address may redirect to another site."""
@@ -61,7 +58,7 @@ class Sites:
 
     def gazetteer(self, companies: Iterable[Party]) -> Gazetteer:
         given = [(name, company.sites[0]) for company in companies for name in company.names]
-        return Gazetteer(self.main, given + self.names)
+        return Gazetteer(self.main, given + self.names, cache(partial(stakeholders.is_linked_as, self._db)))
 
     @cached_property
     def names(self) -> list[tuple[str, str]]:
@@ -120,7 +117,7 @@ def parties(companies: dict[str, list[str]], known: Sites) -> dict[str, Party]:
 
 
 def read_types(file: Path, known: Sites, *, review: bool = False) -> Iterator[Typed]:
-    """The rows that have a type. In a review sheet that is the column `correction`, beside the `type` suggested."""
+    """The rows of a label file that have a type, or all of a review sheet, whose types are under `correction`."""
     column = Column("correction", ("label", "type")) if review else Column("label", ("correction", "type"))
     rows = list(read_table(file, (*_PAIR, column)))
     if rows and not any(row["site"] or row["url"] for row in rows):
@@ -128,9 +125,9 @@ def read_types(file: Path, known: Sites, *, review: bool = False) -> Iterator[Ty
     for row in rows:
         type_ = row[column.name].lower()
         type_ = type_ if type_ in TYPES else type_.removesuffix("s")
-        if not type_:
+        if not (type_ or review):
             continue
-        if type_ not in TYPES and not (review and type_ == AUTOMATIC):
+        if type_ not in TYPES and not (review and type_ in (AUTOMATIC, "")):
             raise UserError(f"{file}, row {row.number}: {row[column.name][:80]!r} is none of {', '.join(TYPES)}")
         company, site = known.find(row["company"]), known.find(row["site"]) or known.of_page(row["url"])
         if company and site:

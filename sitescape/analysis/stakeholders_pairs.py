@@ -4,6 +4,7 @@ import sqlite3
 from collections.abc import Collection, Iterator
 from functools import cached_property, lru_cache
 from itertools import groupby
+from typing import Any
 
 from mining.stakeholders.lexicon import Lexicon
 from mining.stakeholders.names import Gazetteer, Party
@@ -37,15 +38,15 @@ class Pairs:
             for _, source, *link in rows:
                 if source in links or len(links) < LINKING_PAGES:
                     links.setdefault(source, []).append(Link(company.sites[0], *link))
-            stored = {id: columns for id, *columns in stakeholders.pages(self._db, links)}
-            if pages := [Page(*stored[id], links=links[id]) for id in links if id in stored]:  # type: ignore[misc]
+            stored = {id: _page(columns, links[id]) for id, *columns in stakeholders.pages(self._db, links)}
+            if pages := [stored[id] for id in links if id in stored]:
                 yield inbound_pair(company, pages, self._vocabulary)
 
     def _outbound(self, company: Party) -> Iterator[Pair]:
-        pages = []
-        for id, *columns in stakeholders.pages_of(self._db, company.sites, OWN_PAGES):
-            pages.append(Page(*columns))
-            pages[-1].links = list(map(Link._make, stakeholders.links_from(self._db, id)))
+        pages = [
+            _page(columns, list(map(Link._make, stakeholders.links_from(self._db, id))))
+            for id, *columns in stakeholders.pages_of(self._db, company.sites, OWN_PAGES)
+        ]
         return outbound_pairs(company, pages, self._gazetteer, self._vocabulary) if pages else iter(())
 
     def _home_page(self, site: str) -> Page | None:
@@ -54,3 +55,9 @@ class Pairs:
     @cached_property
     def _gazetteer(self) -> Gazetteer:
         return self._known.gazetteer(self._companies)
+
+
+def _page(columns: list[Any], links: list[Link]) -> Page:
+    page = Page(*columns)
+    page.links = links
+    return page

@@ -1,0 +1,156 @@
+import csv
+import json
+import shutil
+
+import pytest
+
+from sitescape.analysis.stakeholders import type_stakeholders
+from sitescape.analysis.stakeholders_review import export_review, import_corrections
+from storage import store
+from storage.errors import UserError
+from tests.conftest import Project
+from tests.web import Web, link, page, redirect
+
+A = link("http://acme.test/", "Acme")
+PAGES = {
+    "http://acme.test/": page(
+        "Acme",
+        f"""<h2>Our customers</h2>
+        <ul><li>{link("http://bolt.test/", "Bolt")}<li>{link("http://spam.test/", "Spam")}</ul>
+        <h2>News</h2><p>We have partnered with Kiln Works on ovens.</p>
+        <p>Also {link("http://acme-de.test/", "auf Deutsch")} and {link("http://github.com/acme", "code")}.</p>""",
+    ),
+    "http://bolt.test/": page("Bolt", f"<p>Our supplier {A} is in Leeds.</p>"),
+    "http://bolt.test/contact": page("Contact", f"<p>Turn left at {A}.</p>"),
+    "http://kilnworks.test/": page("Kiln Works | Ovens", "<p>Ovens for all.</p>"),
+    "http://short.test/x": redirect("http://acme.test/", 301),
+    "http://steel.test/": page("Steel", f"<p>We supply {link('http://short.test/x', 'Acme')} with steel.</p>"),
+    "http://stahl.test/": page("Stahl", f"<p>We supply {link('http://acme-de.test/', 'Acme GmbH')} too.</p>"),
+    "http://vague.test/": page("Vague", f"<p>=SUM(1) is what {A} said.</p>"),
+    "http://spam.test/": page("Spam", f"<p>Our partner {A}, honest.</p>"),
+}
+TYPES = {"bolt.test": "customer", "steel.test": "supplier", "kilnworks.test": "partner", "vague.test": "unknown"}
+
+
+@pytest.fixture(scope="module")
+def crawled(tmp_path_factory):
+    project, web = Project(tmp_path_factory.mktemp("crawled")), Web()
+    web.pages = PAGES
+    with pytest.MonkeyPatch.context() as patch:
+        for name, value in {"http_proxy": web.address, "https_proxy": web.address, "no_proxy": ""}.items():
+            patch.setenv(name, value)
+        project.crawl(PAGES, "--depth", 0, "--strategy", "breadth-first")
+    web.close()
+    with store.writing(project.db) as db:
+        db.execute("insert into site (name, alias_of) select 'old-acme.test', id from site where name = 'acme.test'")
+        db.execute("update site set review = 'rejected' where name = 'spam.test'")
+    return project.db
+
+
+@pytest.fixture
+def market(project, crawled):
+    shutil.copy(crawled, project.db)
+    return project
+
+
+def types(project):
+    return dict(project.rows("select site, type from stakeholders where company = 'acme.test'"))
+
+
+def test_one_row_a_site_with_its_quote(market):
+    printed = json.loads(market.run("stakeholders", "https://www.Acme.test/about", "--format", "json").stdout)
+    assert {row["site"]: row["type"] for row in printed} == types(market) == TYPES | {"acme-de.test": "affiliate"}
+    query = (
+        "select url, quote, direction from stakeholders where site in ('kilnworks.test', 'steel.test') order by site"
+    )
+    assert market.rows(query) == [
+        ("http://acme.test/", "News … We have partnered with Kiln Works on ovens.", "outbound"),
+        ("http://steel.test/", "We supply Acme with steel.", "inbound"),
+    ]
+
+
+def test_other_domains_are_the_companys_own(market):
+    expected = TYPES | {"stahl.test": "supplier"}
+    file = market.file("companies.csv", "Company;Website;Other domains\nAcme Ltd;old-acme.test;acme-de.test\n")
+    type_stakeholders(market.db, companies_file=file)
+    assert types(market) == expected
+    type_stakeholders(market.db, ["Acme"], aliases=["acme-de.test"])
+    assert types(market) == expected
+
+
+def test_a_pair_keeps_its_first_run_and_other_companies_stay(market):
+    type_stakeholders(market.db, ["acme.test"])
+    type_stakeholders(market.db, ["bolt.test"])
+    type_stakeholders(market.db, ["acme.test"], aliases=["acme-de.test"])
+    first = market.rows("select company, site, first_run_id from stakeholders where first_run_id > 2")
+    assert first == [("acme.test", "stahl.test", 4), ("bolt.test", "acme.test", 3)]
+    type_stakeholders(market.db, ["bolt.test"], replace=True)
+    assert market.rows("select company, site, type from stakeholders") == [("bolt.test", "acme.test", "supplier")]
+
+
+def test_the_seeds_are_the_default_companies(market):
+    found = type_stakeholders(market.db)
+    assert {"acme.test", "steel.test"} < {row.company for row in found.rows}
+    assert "spam.test" not in {name for row in found.rows for name in row[:2]}
+    assert found.unlinked == ["kilnworks.test"]
+
+
+def test_a_correction_wins_over_cues_and_labels_until_it_is_taken_back(market):
+    market.run("stakeholders", "acme.test", "--review", "review.csv", "--review-rows", 1)
+    sheet = market.folder / "review.csv"
+    (row,) = csv.DictReader(sheet.read_text("utf-8-sig").splitlines())
+    assert (row["site"], row["quote"][:2]) == ("vague.test", "'=")
+    with pytest.raises(UserError, match="holds no correction"):
+        import_corrections(market.db, sheet)
+
+    sheet.write_text(sheet.read_text().replace("unknown,,", "unknown,Media,"))
+    with pytest.raises(UserError, match="not in the store"):
+        export_review(market.db, sheet)
+    assert "1 correction" in market.run("stakeholders", "--corrections", sheet).stderr
+    assert market.column("select distinct company from stakeholders") == ["acme.test"]
+    assert types(market)["vague.test"] == "media"
+
+    labels = "company,url,label\nacme.test,http://vague.test/,partner\nacme.test,bolt.test/contact,competitor\n"
+    type_stakeholders(market.db, ["acme.test"], labels=market.file("labels.csv", labels))
+    query = "select site, type, source from stakeholders where confidence = 1 order by site"
+    assert market.rows(query) == [("bolt.test", "competitor", "label"), ("vague.test", "media", "correction")]
+    assert export_review(market.db, sheet) == 3
+
+    import_corrections(market.db, market.file("undo.csv", "company,site,type\nacme.test,vague.test,auto\n"))
+    type_stakeholders(market.db, ["acme.test"])
+    assert types(market)["vague.test"] == "unknown"
+
+
+def test_compare_scores_every_method_and_names_stray_labels(market):
+    rows = [f"acme.test,http://{site}/,{type_}" for site, type_ in (TYPES | {"gone.test": "media"}).items()]
+    labels = market.file("labels.csv", "\n".join(["company,url,label", *rows, "bolt.test,acme.test,suppliers"]))
+    result = market.run("stakeholders", "acme.test", "--labels", labels, "--compare", "--format", "csv")
+    assert len(result.stdout.splitlines()) == 11
+    assert "lexicon,1.0,1.0" in result.stdout
+    assert "1 of 6 labels" in result.stderr
+    assert "row 6" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("option", "content", "message"),
+    [
+        ("labels", "company,url,label\nacme.test,bolt.test,friend", "row 2: 'friend' is none of"),
+        ("labels", "company,url,label\nacme.test,bolt.test,customer", "all of one type"),
+        ("labels", "company,url,label\nacme.test,gone.test,customer", "no label in"),
+        ("labels", "company,label\nacme.test,customer", "needs a column 'url'"),
+        ("lexicons", "cue,zone,owner\nfoo,footer,media", "row 2: the zone 'footer'"),
+        ("lexicons", "cue,zone,owner,weight\nfoo,title,media,nan", "the weight 'nan'"),
+        ("companies_file", "Nobody Ltd", "names no company"),
+    ],
+)
+def test_mistakes_are_named(market, option, content, message):
+    file = market.file("file.csv", content)
+    with pytest.raises(UserError, match=message):
+        type_stakeholders(market.db, **{option: [file] if option == "lexicons" else file})
+
+
+def test_an_empty_store_gives_advice(project):
+    with store.writing(project.db):
+        pass
+    assert "name a company" in project.run("stakeholders", status=2).stderr
+    assert "sitescape backlinks acme.test" in project.run("stakeholders", "acme.test").stderr
