@@ -78,7 +78,7 @@ def matching(db: sqlite3.Connection, text: str, site: str | None) -> list[tuple[
                 :site, (select site from site_aliases where alias = :site)), 0) as whole
             from profiles
         )
-        where whole or instr(lower(name), lower(:text)) or instr(lower(key), lower(:text))
+        where whole or instr(' ' || lower(name), ' ' || lower(:text)) or instr(lower(key), lower(:text)) = 1
         order by whole desc, length(name), key limit 6
         """,
         {"text": text, "site": site},

@@ -5,7 +5,7 @@ import numpy as np
 from mining.landscape.links import Links
 from mining.text.corpus import Field
 from mining.text.phrases import Phrases
-from mining.text.vectors import Array, Sparse, document_frequencies, inverse, with_data
+from mining.text.vectors import Array, Sparse, document_frequencies, inverse, scale_columns
 
 
 def term_weights(phrases: Phrases) -> Sparse:
@@ -14,9 +14,9 @@ def term_weights(phrases: Phrases) -> Sparse:
     rarity = np.log(phrases.corpus.size / document_frequencies(counts) * phrases.length)
     factors = Sparse(counts.shape, dtype=np.float32)
     for field in Field:
-        present = phrases.counts((phrases.corpus.field == field).astype(np.float32)).sign()
+        present = phrases.counts(phrases.corpus.field[phrases.start] == field).sign()
         factors = factors.maximum(present * (1 + (10 - 2 * field) / 10))
-    return with_data(counts, counts.data * rarity[counts.indices]).multiply(factors).tocsr()
+    return scale_columns(counts, rarity).multiply(factors).tocsr()
 
 
 def content_similarity(weights: Sparse) -> Array:

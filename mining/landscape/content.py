@@ -11,19 +11,20 @@ from mining.text.vectors import (
     Array,
     Sparse,
     document_frequencies,
-    leading_singular,
+    lsa,
     principal_components,
+    scale_columns,
     unit,
     unit_rows,
     with_data,
 )
 
 DIMENSIONS = 128
-OPENING = 15  # a word this far into a passage counts half: texts say first what they are about
+OPENING = 40  # the weight of a word falls by e over this many tokens: texts say first what they are about
 FLOOR = 0.05
-NAME_WEIGHT = 0.15
-PHRASE_WEIGHT = 0.5
-EMBEDDING_SHARE = 0.5
+NAME_WEIGHT = 0.1
+PHRASE_WEIGHT = 0.8
+EMBEDDING_SHARE = 0.7
 ENOUGH_TERMS = 10
 
 _FIELD_WEIGHTS = {Field.TITLE: 2, Field.HEADING: 1, Field.BODY: 1, Field.ALT: 0.3}
@@ -32,43 +33,57 @@ _CAPITALISES_NOUNS = ("de", "lb")
 
 @dataclass(frozen=True)
 class Content:
-    vectors: Array  # unit rows, or zeros for a profile without text
+    """Vectors are unit rows, or zeros for a profile without text."""
+
+    latent: Array  # from the profiles' own words
+    meaning: Array  # from word embeddings
     richness: Array  # 0 to 1: whether there is enough text to go by
     language: Array  # the code of each profile's main language
-    emphasis: Sparse  # profiles by phrases
-    commonness: Array  # of each phrase: 1 for an ordinary word, less for a proper name
 
     def of(self, rows: Array) -> "Content":
-        return Content(
-            self.vectors[rows], self.richness[rows], self.language[rows], self.emphasis[rows], self.commonness
-        )
+        return Content(self.latent[rows], self.meaning[rows], self.richness[rows], self.language[rows])
+
+    def vectors(self, embedding_share: float = EMBEDDING_SHARE) -> Array:
+        """Both kinds in one. The embeddings know little of other languages than English."""
+        share = np.where(self.language == "en", embedding_share, embedding_share / 2).astype(np.float32)[:, None]
+        joined = np.hstack([self.latent * np.sqrt(1 - share), self.meaning * np.sqrt(share)])
+        return unit(principal_components(joined, DIMENSIONS))
 
 
-def read_content(phrases: Phrases) -> Content:
-    corpus = phrases.corpus
-    counts = phrases.counts(_token_weights(corpus))
-    emphasis = with_data(counts, np.log1p(2 * counts.data))
-    frequency = document_frequencies(emphasis)
-    idf = np.log((corpus.size + 1) / frequency)
-    commonness = _commonness(phrases)
-    language = _languages(corpus)
+@dataclass(frozen=True)
+class Index:
+    phrases: Phrases
+    emphasis: Sparse  # profiles by phrases: more for a phrase that is frequent, early or in a title
+    frequency: Array  # how many profiles use each phrase
+    commonness: Array  # 1 for ordinary words, less for a proper name
 
-    shared = np.flatnonzero((frequency > 1) & (phrases.length <= 2))
-    weights = idf * commonness * np.where(phrases.length > 1, PHRASE_WEIGHT, 1)
-    left, values = leading_singular(unit_rows(_weighted(emphasis, weights)[:, shared]), DIMENSIONS)
-    latent = centred(unit(left * values))
+    @property
+    def idf(self) -> Array:
+        return np.asarray(np.log((self.phrases.corpus.size + 1) / self.frequency))
 
-    by_word = _weighted(emphasis, np.sqrt(idf) * commonness)[:, : corpus.term_count]
+    def emphasis_by_form(self) -> Sparse:
+        return _emphasis(self.phrases, by_form=True)
+
+
+def index_phrases(phrases: Phrases) -> Index:
+    emphasis = _emphasis(phrases)
+    return Index(phrases, emphasis, document_frequencies(emphasis), _commonness(phrases))
+
+
+def read_content(index: Index) -> Content:
+    phrases, corpus = index.phrases, index.phrases.corpus
+    shared = np.flatnonzero((index.frequency > 1) & (phrases.length <= 2))
+    weights = index.idf * index.commonness * np.where(phrases.length > 1, PHRASE_WEIGHT, 1)
+    latent = centred(lsa(unit_rows(scale_columns(index.emphasis, weights)[:, shared]), DIMENSIONS))
+
+    terms = slice(corpus.term_count)
     spellings = [corpus.spellings[spelling].lower() for spelling in corpus.term_spellings()]
-    meaning = unit(by_word @ embeddings.summed(spellings))
+    is_word = np.array([not any(map(str.isdigit, spelling)) for spelling in spellings], bool)
+    by_word = scale_columns(index.emphasis[:, terms], (np.sqrt(index.idf) * index.commonness)[terms] * is_word)
+    meaning, language = unit(by_word @ embeddings.summed(spellings)), _languages(corpus)
     for code in np.unique(language):  # what a language's texts have in common is the language
         meaning[language == code] = centred(meaning[language == code])
-
-    share = np.where(language == "en", EMBEDDING_SHARE, EMBEDDING_SHARE / 2).astype(np.float32)[:, None]
-    vectors = principal_components(np.hstack([latent * np.sqrt(1 - share), meaning * np.sqrt(share)]), DIMENSIONS)
-    is_word = np.array([spelling.isalpha() or not spelling.isascii() for spelling in spellings], np.float32)
-    terms = (by_word > 0) @ is_word
-    return Content(unit(vectors), np.minimum(terms / ENOUGH_TERMS, 1) ** 2, language, emphasis, commonness)
+    return Content(latent, meaning, np.minimum((by_word > 0).sum(axis=1) / ENOUGH_TERMS, 1) ** 2, language)
 
 
 def centred(vectors: Array) -> Array:
@@ -77,9 +92,12 @@ def centred(vectors: Array) -> Array:
     return unit(vectors - present * (vectors.sum(axis=0) / np.float32(present.sum() + 5)))
 
 
-def _token_weights(corpus: Corpus) -> Array:
+def _emphasis(phrases: Phrases, *, by_form: bool = False) -> Sparse:
+    corpus = phrases.corpus
     by_field = np.array([0, *(_FIELD_WEIGHTS[field] for field in Field)], np.float32)
-    return np.asarray(by_field[corpus.field] * (FLOOR + OPENING / (OPENING + corpus.position.astype(np.float32))))
+    earliness = FLOOR + np.exp(corpus.position[phrases.start].astype(np.float32) / -OPENING)
+    counts = phrases.counts(by_field[corpus.field[phrases.start]] * earliness, by_form=by_form)
+    return with_data(counts, np.log1p(2 * counts.data))
 
 
 def _commonness(phrases: Phrases) -> Array:
@@ -87,8 +105,8 @@ def _commonness(phrases: Phrases) -> Array:
     corpus = phrases.corpus
     pairs = zip(corpus.spellings, corpus.languages, strict=True)
     plain = np.array([not word[0].isupper() or language in _CAPITALISES_NOUNS for word, language in pairs], bool)
-    first, last = corpus.spelling[phrases.start], corpus.spelling[phrases.start + phrases.length[phrases.phrase] - 1]
-    return np.asarray(NAME_WEIGHT + (1 - NAME_WEIGHT) * np.minimum(phrases.share(plain[first] & plain[last]) / 0.3, 1))
+    first, last = corpus.spelling[phrases.start], corpus.spelling[phrases.end - 1]
+    return np.asarray(NAME_WEIGHT + (1 - NAME_WEIGHT) * np.minimum(phrases.mean(plain[first] & plain[last]) / 0.3, 1))
 
 
 def _languages(corpus: Corpus) -> Array:
@@ -96,7 +114,3 @@ def _languages(corpus: Corpus) -> Array:
     cells = corpus.document * len(codes) + of_spelling.astype(np.int32)[corpus.spelling]
     tokens = np.bincount(cells, minlength=corpus.size * len(codes)).reshape(corpus.size, len(codes))
     return np.asarray(codes[tokens.argmax(axis=1)])
-
-
-def _weighted(matrix: Sparse, by_column: Array) -> Sparse:
-    return with_data(matrix, matrix.data * by_column.astype(np.float32)[matrix.indices])

@@ -2,44 +2,52 @@
 
 import numpy as np
 
-from mining.landscape.content import Content, centred
+from mining.landscape.content import EMBEDDING_SHARE, Content, centred
 from mining.landscape.links import Links
 from mining.landscape.neighbours import averaging, nearest
 from mining.landscape.tree import reach
 from mining.text.vectors import Array, inverse, unit
 
-EVEN_AGREEMENT = 0.42  # at this agreement a profile's linked sites weigh as much as its own text
-STRUCTURE_WEIGHT = 0.2
+# Links count for nothing at the first agreement with the text, and all that they can from the second.
+WEAK, STRONG = 0.15, 0.55
+MOST_PULL = 0.85  # the share of a profile's vector that can come from those it is linked with
+ROUNDS = 5
 MINORITY = 0.25  # a language with less than this share of the commonest one's profiles
 FOREIGN_TRUST = 0.05
 
 
 def fuse(content: Content, links: Links) -> Array:
     """Unit rows. Each profile needs text or links."""
-    text = content.vectors
-    alike = nearest(text, reach(len(text), 10))
-    own = unit(text + 0.8 * (averaging(alike.graph(10)) @ text)) * text.any(axis=1)[:, None]
     if not links.degree.any():
-        return own
+        return _smoothed(content.vectors(), 1)
     trust = _trust(content, links)
-    weight = min(agreement(text, trust, links, alike.score) / EVEN_AGREEMENT, 1.5) ** 3
-    own, spread = own * trust, own * trust
-    for _ in range(2):  # a second round reaches those whose neighbours have no text either
-        around = links.total(spread) * inverse(links.degree)[:, None]
-        spread = own + (1 - trust) * around
-    blend = own + np.maximum(weight, 1 - trust) * around
-    known = np.minimum(trust + links.total(trust) * inverse(links.degree)[:, None], 1)
-    structure = min(STRUCTURE_WEIGHT * weight * trust.mean() + (1 - trust.mean()) ** 2, 1) + 0.01
+    belief = np.clip((agreement(content.vectors(), trust, links) - WEAK) / (STRONG - WEAK), 0, 1) ** 2
+    # Embeddings and text neighbours make up for the words that a short text lacks. Good links do that better.
+    own = _smoothed(content.vectors(EMBEDDING_SHARE * (1 - belief)), 1 - belief) * trust
+    pull = np.float32(MOST_PULL * belief)
+    quiet = inverse(np.sqrt(links.degree + 1)).astype(np.float32)[:, None]  # a hub says little of any one neighbour
+    weight = inverse(links.total(quiet) + quiet)
+    blend, known = own, trust
+    for _ in range(ROUNDS):
+        around, heard = ((links.total(quiet * part) + quiet * part) * weight for part in (blend, known))
+        blend, known = ((1 - pull) * a + (1 - (1 - pull) * trust) * b for a, b in ((own, around), (trust, heard)))
+    structure = (1 - trust.mean()) ** 2 + 0.01
     return unit(np.hstack([unit(blend) * known, structure * centred(links.vectors())])).astype(np.float32)
 
 
-def agreement(text: Array, trust: Array, links: Links, nearest_scores: Array) -> float:
+def agreement(text: Array, trust: Array, links: Links) -> float:
     """How alike in text linked profiles are: 0 if no more than any two, 1 if as much as nearest neighbours."""
     linked = (text * trust * links.total(text * trust)).sum(axis=1)
     pairs = (trust * links.total(trust))[:, 0]
     each = inverse(links.degree)  # every profile has one vote, however many links
-    best = (nearest_scores * trust).mean() / max(trust.mean(), 1e-9)
+    best = (nearest(text, reach(len(text), 10)).score * trust).sum() / (trust.sum() * reach(len(text), 10))
     return float(max(linked @ each, 0) / max(pairs @ each * best, 1e-9))
+
+
+def _smoothed(text: Array, strength: float) -> Array:
+    """Each text with some of its nearest neighbours'."""
+    alike = averaging(nearest(text, reach(len(text), 10)).graph(10))
+    return unit(text + np.float32(0.8 * strength) * (alike @ text))
 
 
 def _trust(content: Content, links: Links) -> Array:

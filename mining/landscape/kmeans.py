@@ -1,5 +1,7 @@
 """Spherical k-means: it raises I2, the sum of the lengths of the clusters' summed unit vectors. Dense or sparse."""
 
+from collections.abc import Callable
+
 import numpy as np
 from scipy import sparse
 
@@ -10,12 +12,19 @@ Vectors = Array | Sparse
 _SAMPLE = 10_000  # trials run on this many rows; only the best goes on to all of them
 
 
-def kmeans(vectors: Vectors, count: int, trials: int = 10) -> Array:
-    """The cluster of each row, numbered from 0. There are fewer than `count` when the rows are too much alike."""
+def kmeans(vectors: Vectors, count: int, trials: int = 10, judge: Callable[[Array], float] | None = None) -> Array:
+    """The cluster of each row, numbered from 0. There are fewer than `count` when the rows are too much alike.
+
+    The trial with the highest I2 wins, or the one whose labels `judge` scores highest.
+    """
     chance = np.random.default_rng(0)
     sample = vectors[:: -(-vectors.shape[0] // _SAMPLE)]
-    results = [lloyd(sample, _seeds(sample, count, chance)) for _ in range(trials)]
-    _, centres = max(results, key=lambda result: round(i2(sample, result[0]), 3))
+
+    def worth(trial: tuple[Array, Array]) -> float:
+        labels, centres = trial
+        return round(judge((vectors @ centres.T).argmax(axis=1)) if judge else i2(sample, labels), 3)
+
+    _, centres = max((lloyd(sample, _seeds(sample, count, chance)) for _ in range(trials)), key=worth)
     return renumbered(lloyd(vectors, centres)[0])
 
 

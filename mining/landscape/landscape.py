@@ -8,7 +8,7 @@ import numpy as np
 
 from mining.landscape import methods
 from mining.landscape.centrality import hits, pagerank
-from mining.landscape.content import Content, read_content
+from mining.landscape.content import Content, Index, index_phrases, read_content
 from mining.landscape.continuity import Earlier
 from mining.landscape.kmeans import groups, renumbered
 from mining.landscape.labels import name_clusters
@@ -64,8 +64,8 @@ class Landscape:
 
 def survey(corpus: Corpus, links: Links, options: MapOptions, earlier: Earlier) -> Landscape:
     phrases = find_phrases(corpus)
-    content = read_content(phrases)
-    wording = Wording(phrases, content)
+    index = index_phrases(phrases)
+    content, wording = read_content(index), Wording(index)
     key_phrases = [wording.key_phrases(profile) for profile in range(corpus.size)]
     importance = links.sites @ np.column_stack([pagerank(links.graph), *hits(links.graph)])
     importance[links.sites.sum(axis=1) == 0] = np.nan
@@ -78,7 +78,7 @@ def survey(corpus: Corpus, links: Links, options: MapOptions, earlier: Earlier) 
     return Landscape(
         found.placed,
         found.levels,
-        list(_clusters(found, wording, points)),
+        list(_clusters(found, index, content, wording, points)),
         with_margin(points, found.placed, corpus.size),
         importance,
         key_phrases,
@@ -107,11 +107,16 @@ def _points(found: Structure, options: MapOptions, earlier: Earlier) -> Array:
     return aligned(found.axes, before) if options.layout == "mds" else arrange(found.neighbours, found.axes, before)
 
 
-def _clusters(found: Structure, wording: Wording, points: Array) -> Iterator[list[Cluster]]:
+def _clusters(
+    found: Structure, index: Index, content: Content, wording: Wording, points: Array
+) -> Iterator[list[Cluster]]:
     vectors = methods.plain_tfidf(wording.phrases.corpus.counts())[found.placed]
-    for depth, names in enumerate(name_clusters(wording, found.placed, found.levels)):
+    for depth, names in enumerate(name_clusters(index, content, wording, found.placed, found.levels)):
         labels = found.levels[depth]
-        descriptive, discriminating = (largest(shares, TERMS).tolist() for shares in term_shares(vectors, labels))
+        descriptive, discriminating = (
+            wording.forms(found.placed, labels, largest(shares, TERMS)).tolist()
+            for shares in term_shares(vectors, labels)
+        )
         yield [
             Cluster(
                 parent=int(found.levels[depth - 1][rows[0]]) if depth else None,
@@ -133,7 +138,8 @@ def _similar(found: Structure, content: Content, links: Links, wording: Wording)
     others = found.placed[found.neighbours.index[:, :SIMILAR]]
     if not others.size:
         return
-    columns = [_parts(found.placed, other, content, links) for other in others.T]
+    texts = content.vectors()
+    columns = [_parts(found.placed, other, texts, links) for other in others.T]
     numbers = np.dstack([found.neighbours.score[:, :SIMILAR].clip(0, 1), np.stack(columns, axis=1)]).round(4)
     directions = ((None, "from"), ("to", "both"))
     for profile, row, values in zip(found.placed.tolist(), others, numbers, strict=True):
@@ -143,9 +149,9 @@ def _similar(found: Structure, content: Content, links: Links, wording: Wording)
             yield Likeness(profile, rank, other, *parts, directions[to > 0][back > 0], int(citers), ", ".join(shared))
 
 
-def _parts(own: Array, other: Array, content: Content, links: Links) -> Array:
+def _parts(own: Array, other: Array, texts: Array, links: Links) -> Array:
     """For each pair: the cosine of the texts, a link there, a link back, co-citation, and the number of citers."""
-    text = np.einsum("ij,ij->i", content.vectors[own], content.vectors[other]).clip(0, 1)
+    text = np.einsum("ij,ij->i", texts[own], texts[other]).clip(0, 1)
     common, cited = links.citers[own].multiply(links.citers[other]).sum(axis=1), links.citers.sum(axis=1)
     cocitation = common * inverse(np.sqrt(cited[own] * cited[other]))
     return np.column_stack([text, links.direct[own, other], links.direct[other, own], cocitation, common]).astype(float)

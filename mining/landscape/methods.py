@@ -17,7 +17,7 @@ from mining.landscape.options import MapOptions
 from mining.landscape.tree import cluster_tree
 from mining.text.corpus import Corpus
 from mining.text.phrases import Phrases
-from mining.text.vectors import Array, Sparse, document_frequencies, lsa, unit_rows, with_data
+from mining.text.vectors import Array, Sparse, document_frequencies, lsa, scale_columns, unit_rows
 
 NEIGHBOURS = 20
 
@@ -34,7 +34,7 @@ class Structure:
 
 
 def fused(content: Content, links: Links, options: MapOptions, earlier: Sequence[Array]) -> Structure | None:
-    placed = np.flatnonzero(content.vectors.any(axis=1) | (links.degree > 0))
+    placed = np.flatnonzero(content.latent.any(axis=1) | content.meaning.any(axis=1) | (links.degree > 0))
     if not len(placed):
         return None
     vectors = fuse(content.of(placed), links.of(placed))
@@ -73,4 +73,4 @@ def normalized_cut(phrases: Phrases, links: Links, options: MapOptions) -> Struc
 def plain_tfidf(counts: Sparse) -> Sparse:
     """Unit rows of tf * log(N / df)."""
     idf = np.log(counts.shape[0] / np.maximum(document_frequencies(counts), 1))
-    return unit_rows(with_data(counts, counts.data * idf[counts.indices]))
+    return unit_rows(scale_columns(counts, idf))

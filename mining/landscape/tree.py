@@ -1,22 +1,21 @@
 """The default cluster tree: k-means on vectors that have drifted toward their neighbours."""
 
-from collections.abc import Sequence
-from math import isqrt
+from collections.abc import Callable, Sequence
+from math import isqrt, log10
 
 import numpy as np
 
 from mining.landscape.bisection import bisect, by_i2
 from mining.landscape.kmeans import groups, kmeans, lloyd, renumbered, silhouette, sums
 from mining.landscape.neighbours import Neighbours, averaging
-from mining.text.vectors import Array, principal_components, unit
+from mining.text.vectors import Array, Sparse, inverse, principal_components, unit
 
 MOST_CHILDREN = 12
-LEAF_SIZE = 30  # left to itself, the tree gains levels until its mean cluster is this small
-SMALLEST_PARENT = 8
+LEAF_SIZE = 15  # left to itself, the tree gains levels until its mean cluster is this small
 LOYALTY = 0.03  # how much better, in silhouette, new clusters must be to replace the last map's
-TOP_STEPS = 6
-LOWER_STEPS = 1
-SHARPEN = 0.5
+TOP_STEPS = 9
+TRIALS = 30
+SHARPEN = 0.75
 REACH = 20
 
 
@@ -25,20 +24,22 @@ def cluster_tree(
 ) -> list[Array]:
     """Each row's cluster at each level. `counts` are the levels' totals; `earlier` has -1 for rows that are new."""
     graph = neighbours.graph(reach(len(vectors), REACH))
-    walk = averaging(graph + graph.T)
-    fine = _drifted(vectors, walk, LOWER_STEPS)
+    graph = graph + graph.T
+    fine = _drifted(vectors, graph, 1)
+    broad = _broad(_drifted(fine, graph, TOP_STEPS), counts[0] if counts else MOST_CHILDREN)
     levels = [np.zeros(len(vectors), int)]
     while _goes_deeper(levels, counts):
         depth, parents = len(levels) - 1, levels[-1]
-        space = fine if depth else _broad(_drifted(fine, walk, TOP_STEPS), counts[0] if counts else MOST_CHILDREN)
-        if not counts:
-            labels = _chosen_level(space, vectors, parents)
-        elif depth:
-            labels = _settled(space, parents, bisect(parents, counts[depth], by_i2(space, trials=2)))
+        if not depth:
+            labels = _top_level(
+                broad, vectors, graph, counts[0] if counts else _best_count(broad, vectors, max(2, len(vectors) // 2))
+            )
+        elif counts:
+            labels = _settled(fine, parents, bisect(parents, counts[depth], by_i2(fine, trials=2)))
         else:
-            labels = bisect(kmeans(space, counts[0], trials=min(20, 1 + 300 // counts[0])), counts[0], by_i2(vectors))
+            labels = _within(parents, lambda rows: _chosen_split(fine[rows], vectors[rows]))
         if depth < len(earlier):
-            kept = _settled(space, parents, earlier[depth])
+            kept = _settled(fine if depth else broad, parents, earlier[depth])
             fits = not counts or kept.max() == labels.max()
             if fits and silhouette(vectors, kept) >= silhouette(vectors, labels) - LOYALTY:
                 labels = kept
@@ -56,10 +57,12 @@ def reach(size: int, most: int) -> int:
 def _goes_deeper(levels: list[Array], counts: Sequence[int]) -> bool:
     if counts:
         return len(levels) <= len(counts)
-    return len(levels) == 1 or (len(levels) <= 4 and len(levels[-1]) > LEAF_SIZE * (levels[-1].max() + 1))
+    size, clusters = len(levels[-1]), levels[-1].max() + 1
+    return len(levels) == 1 or (len(levels) < log10(size) and size > LEAF_SIZE * clusters)
 
 
-def _drifted(vectors: Array, walk: Array, steps: int) -> Array:
+def _drifted(vectors: Array, graph: Sparse, steps: int) -> Array:
+    walk = averaging(graph)
     for _ in range(steps):
         vectors = unit(0.2 * vectors + walk @ vectors)
     return vectors
@@ -71,22 +74,29 @@ def _broad(vectors: Array, count: int) -> Array:
     return unit(components * np.linalg.norm(components, axis=0) ** SHARPEN)
 
 
-def _chosen_level(space: Array, vectors: Array, parents: Array) -> Array:
-    labels, used = np.zeros_like(parents), 0
-    for rows in groups(parents):
-        whole = len(rows) == len(parents)
-        if whole or len(rows) >= SMALLEST_PARENT:
-            labels[rows] = kmeans(space[rows], _best_count(space[rows], vectors[rows]), trials=20 if whole else 2)
-        labels[rows] += used
-        used = labels[rows].max() + 1
-    return labels
+def _top_level(space: Array, vectors: Array, graph: Sparse, count: int) -> Array:
+    """Of many k-means trials, the one with the lowest normalized cut of the neighbour graph."""
+    edges = graph.tocoo()
+
+    def association(labels: Array) -> float:
+        own = labels[edges.row]
+        inside = np.bincount(own, edges.data * (own == labels[edges.col]), count)
+        return float(inside @ inverse(np.bincount(own, edges.data, count)))
+
+    count = min(count, len(space))
+    labels = kmeans(space, count, min(TRIALS, 1 + 400 // count), association)
+    return bisect(labels, count, by_i2(vectors))  # drifting may have left fewer distinct points than clusters
 
 
-def _best_count(space: Array, vectors: Array) -> int:
+def _chosen_split(space: Array, vectors: Array) -> Array:
+    return kmeans(space, _best_count(space, vectors, isqrt(len(space) // 2)), trials=2)
+
+
+def _best_count(space: Array, vectors: Array, most: int) -> int:
     """The number of clusters with the best silhouette, tried on a sample."""
     step = -(-len(space) // 1000)
     space, vectors = space[::step], vectors[::step]
-    most = min(MOST_CHILDREN, max(2, len(space) // 2), len(space) - 1)
+    most = min(MOST_CHILDREN, most, len(space) - 1)
     scores = {count: silhouette(vectors, kmeans(space, count, trials=2)) for count in range(2, most + 1)}
     return max(scores, key=scores.__getitem__, default=1)
 
@@ -97,12 +107,20 @@ def _settled(space: Array, parents: Array, start: Array) -> Array:
     overlap = np.zeros((start.max() + 2, parents.max() + 1), int)
     np.add.at(overlap, (start[known], parents[known]), 1)
     at_home = known & (overlap.argmax(axis=1)[start] == parents)
+
+    def settle(rows: Array) -> Array:
+        settled = rows[at_home[rows]]
+        if not len(settled):
+            return np.zeros_like(rows)
+        return renumbered(lloyd(space[rows], unit(sums(space[settled], renumbered(start[settled]))))[0])
+
+    return _within(parents, settle)
+
+
+def _within(parents: Array, split: Callable[[Array], Array]) -> Array:
+    """Split the rows of each parent, and number all the parts."""
     labels, used = np.zeros_like(parents), 0
     for rows in groups(parents):
-        settled = rows[at_home[rows]]
-        if len(settled):
-            centres = unit(sums(space[settled], renumbered(start[settled])))
-            labels[rows] = renumbered(lloyd(space[rows], centres)[0])
-        labels[rows] += used
+        labels[rows] = used + split(rows)
         used = labels[rows].max() + 1
     return labels

@@ -1,69 +1,85 @@
-"""Choosing phrases to show: a profile's key phrases, and those that two profiles share."""
+"""Choosing phrases to show, each as the profiles in question write it."""
 
 from collections.abc import Iterable, Iterator
+from functools import cache
 
 import numpy as np
 
-from mining.landscape.content import Content
+from mining.landscape.content import Index
+from mining.landscape.kmeans import members
 from mining.text.phrases import Phrases
-from mining.text.vectors import Array, document_frequencies, largest, with_data
+from mining.text.vectors import Array, Sparse, largest, scale_columns
 
 _CANDIDATES = 60
+_SENTENCE_ENDS = frozenset(".;:!?)。")
 
 
 class Wording:
-    def __init__(self, phrases: Phrases, content: Content) -> None:
-        self.phrases = phrases
-        self.emphasis = content.emphasis
-        self.frequency = document_frequencies(content.emphasis)
-        self.fluency = _fluency(phrases) * content.commonness
-        self._shown: dict[int, tuple[str, frozenset[int]]] = {}
-        rarity = np.log((phrases.corpus.size + 1) / self.frequency)
-        worth = rarity * self.fluency * np.minimum(np.log1p(self.frequency) / 3, 1)  # a phrase in wide use is a term
-        scores = with_data(self.emphasis, self.emphasis.data * worth[self.emphasis.indices])
-        self._best = largest(scores, _CANDIDATES)
+    def __init__(self, index: Index) -> None:
+        self.phrases = phrases = index.phrases
+        self.shown = cache(self._shown)
+        ends_sentence = phrases.corpus.tokens_that(_SENTENCE_ENDS.__contains__)[phrases.end]
+        self.fluency = _fluency(phrases, ends_sentence) * index.commonness
+        # Of "manufactures" and "manufacturing" only the noun ends sentences; lower case is the neutral form.
+        lower = phrases.corpus.tokens_that(str.islower)[phrases.start]
+        self._votes = phrases.counts((0.05 + ends_sentence) * (0.2 + lower), by_form=True)
+        established = np.minimum(np.log1p(index.frequency) / 3, 1)  # a phrase in wide use is a term of the trade
+        worth = (index.idf * self.fluency * established)[phrases.phrase_of]
+        self._best = largest(scale_columns(index.emphasis_by_form(), worth), _CANDIDATES)
+        self._best_phrases = np.append(phrases.phrase_of, -1)[self._best]
 
     def key_phrases(self, profile: int, count: int = 8) -> list[str]:
         return self.distinct(self._best[profile].tolist(), count)
 
     def shared(self, profile: int, others: Array, count: int = 3) -> Iterator[list[str]]:
         """For each of the others, the profile's best phrases that it has too."""
-        rank = {phrase: place for place, phrase in enumerate(self._best[profile].tolist())}
-        own = set(rank)
-        for theirs in self._best[others].tolist():
-            yield self.distinct(sorted(own.intersection(theirs), key=rank.__getitem__), count)
+        forms, phrases = self._best[profile].tolist(), self._best_phrases[profile].tolist()
+        place = dict(zip(reversed(phrases), range(len(phrases) - 1, -1, -1), strict=True))
+        own = set(place)
+        for theirs in self._best_phrases[others].tolist():
+            yield self.distinct([forms[at] for at in sorted(map(place.__getitem__, own.intersection(theirs)))], count)
 
-    def distinct(self, candidates: Iterable[int], count: int) -> list[str]:
-        """The first phrases that repeat no word of an earlier one. A negative number ends the candidates."""
+    def forms(self, profiles: Array, labels: Array, phrases: Array) -> Array:
+        """How each cluster writes the phrases in its row; -1 stays -1."""
+        votes: Sparse = (members(labels) @ self._votes[profiles]).tocsr()
+        found, best = np.full_like(phrases, -1), np.full(len(self.phrases.length) + 1, -1)
+        for cluster, wanted in enumerate(phrases):
+            cells = slice(*votes.indptr[cluster : cluster + 2])
+            forms = votes.indices[cells][np.argsort(votes.data[cells], kind="stable")]
+            best[self.phrases.phrase_of[forms]] = forms  # the last one stays
+            found[cluster] = best[wanted]
+        return found
+
+    def distinct(self, forms: Iterable[int], count: int) -> list[str]:
+        """The first forms that repeat no word of an earlier one. A negative number ends them."""
         chosen: list[str] = []
         used: set[int] = set()
-        for phrase in candidates:
-            if phrase < 0 or len(chosen) == count:
+        for form in forms:
+            if form < 0 or len(chosen) == count:
                 break
-            text, terms = self.shown(phrase)
+            text, terms = self.shown(form)
             if used.isdisjoint(terms):
                 chosen.append(text)
                 used |= terms
         return chosen
 
-    def shown(self, phrase: int) -> tuple[str, frozenset[int]]:
-        """A phrase as it is most often written, and its terms."""
-        if phrase not in self._shown:
-            terms = frozenset(self.phrases.corpus.term_of[self.phrases.spellings(phrase)].tolist()) - {-1}
-            self._shown[phrase] = self.phrases.text(phrase), terms
-        return self._shown[phrase]
+    def _shown(self, form: int) -> tuple[str, frozenset[int]]:
+        """A form's text and its terms."""
+        terms = self.phrases.corpus.term_of[self.phrases.spellings(form)].tolist()
+        return self.phrases.text(form), frozenset(terms) - {-1}
 
 
-def _fluency(phrases: Phrases) -> Array:
+def _fluency(phrases: Phrases, ends_sentence: Array) -> Array:
     """How much each phrase reads as a whole noun phrase, judged without a tagger from the tokens around it.
 
-    A noun phrase often ends a clause or an item of a list, which verbs and adjectives seldom do, and a fragment
+    A noun phrase often ends a sentence or an item of a list, which verbs and adjectives seldom do, and a fragment
     such as "estate investment" hardly ever follows a stop word.
     """
     corpus = phrases.corpus
-    closes = np.array([not word[0].isalnum() or word in ("and", "or") for word in corpus.spellings], bool)
-    after = corpus.spelling[phrases.start + phrases.length[phrases.phrase]]
-    ending = phrases.share(closes[after] + 0.2 * (corpus.term_of[after] < 0))
-    opening = phrases.share(corpus.term_of[corpus.spelling[phrases.start - 1]] < 0)
-    whole = np.clip(ending / 0.3, 0.1, 1) * np.clip(opening / 0.25, 0.1, 1)
-    return np.asarray(whole * np.array([0, 1, 1.5, 1.4])[phrases.length])
+    gap = corpus.term < 0
+    pause = corpus.tokens_that(lambda word: not word[0].isalnum() or word in ("and", "or"))
+    ending = phrases.mean(0.5 * ends_sentence + 0.5 * pause[phrases.end] + 0.15 * gap[phrases.end])
+    whole = np.clip(ending / 0.22, 0.1, 1) * np.clip(phrases.mean(gap[phrases.start - 1]) / 0.25, 0.1, 1)
+    coded = phrases.mean(corpus.tokens_that(lambda word: sum(map(str.isdigit, word)) > 1)[phrases.start]) > 0
+    short = phrases.mean(corpus.tokens_that(lambda word: len(word) < 3 and word.islower())[phrases.start])
+    return np.asarray(whole * ~coded * (1 - 0.8 * short) * np.array([0, 1, 1.5, 1.4])[phrases.length])

@@ -1,7 +1,7 @@
 """Many documents as flat arrays of tokens, so that counting words and phrases needs no Python loop."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from itertools import count
@@ -48,11 +48,15 @@ class Corpus:
     def term(self) -> Array:
         return np.asarray(self.term_of[self.spelling])
 
-    def counts(self, weights: Array | None = None) -> Sparse:
-        """Documents by terms: how often each occurs, or the sum of its tokens' weights."""
+    def tokens_that(self, test: Callable[[str], bool]) -> Array:
+        """Whether each token passes the test."""
+        return np.fromiter(map(test, self.spellings), bool, len(self.spellings))[self.spelling]
+
+    def counts(self) -> Sparse:
+        """Documents by terms: how often each occurs."""
         term = self.term
         kept = term >= 0
-        values = np.ones(kept.sum(), np.float32) if weights is None else weights[kept]
+        values = np.ones(kept.sum(), np.float32)
         return Sparse((values, (self.document[kept], term[kept])), (self.size, self.term_count))
 
     def term_spellings(self) -> Array:

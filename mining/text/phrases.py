@@ -1,6 +1,7 @@
 """Phrases of one to three words that cross no punctuation and neither begin nor end with a stop word."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -13,68 +14,80 @@ _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 @dataclass(frozen=True)
 class Phrases:
-    """Spellings that share their stems are one phrase. The single words come first, numbered as the corpus's terms."""
+    """A form is a phrase as written; forms with the same stems are one phrase.
+
+    The single words come first, and are numbered as the corpus's terms.
+    """
 
     corpus: Corpus
-    length: Array  # in words
-    example: Array  # the token at which its commonest spelling starts
+    length: Array  # of each phrase, in words
+    phrase_of: Array  # each form's phrase
+    example: Array  # a token at which each form starts
     # One entry for each occurrence.
-    phrase: Array
+    form: Array
     start: Array
 
-    def __len__(self) -> int:
-        return len(self.length)
+    @cached_property
+    def phrase(self) -> Array:
+        return np.asarray(self.phrase_of[self.form])
 
-    def counts(self, weights: Array | None = None) -> Sparse:
-        """Documents by phrases: how often each occurs, or the sum of the weights of its first tokens."""
-        values = np.ones(len(self.start), np.float32) if weights is None else weights[self.start]
-        return Sparse((values, (self.corpus.document[self.start], self.phrase)), (self.corpus.size, len(self)))
+    @property
+    def end(self) -> Array:
+        """The token after each occurrence."""
+        return np.asarray(self.start + self.length[self.phrase])
 
-    def share(self, holds: Array) -> Array:
-        """For each phrase, the share of its occurrences for which something holds."""
-        return np.bincount(self.phrase, holds, len(self)) / np.bincount(self.phrase, minlength=len(self))
+    def counts(self, weights: Array | None = None, *, by_form: bool = False) -> Sparse:
+        """Documents by phrases, or by forms: how often each occurs, or the sum of its occurrences' weights."""
+        values = np.ones(len(self.start), np.float32) if weights is None else weights.astype(np.float32)
+        columns, width = (self.form, len(self.phrase_of)) if by_form else (self.phrase, len(self.length))
+        return Sparse((values, (self.corpus.document[self.start], columns)), (self.corpus.size, width))
 
-    def spellings(self, phrase: int) -> list[int]:
-        start = self.example[phrase]
-        return list(self.corpus.spelling[start : start + self.length[phrase]].tolist())
+    def mean(self, values: Array) -> Array:
+        """For each phrase, the mean of its occurrences' values."""
+        return np.bincount(self.phrase, values) / np.bincount(self.phrase)
 
-    def text(self, phrase: int) -> str:
-        return words.joined([self.corpus.spellings[spelling] for spelling in self.spellings(phrase)])
+    def spellings(self, form: int) -> list[int]:
+        start = self.example[form]
+        return list(self.corpus.spelling[start : start + self.length[self.phrase_of[form]]].tolist())
+
+    def text(self, form: int) -> str:
+        return words.joined([self.corpus.spellings[spelling] for spelling in self.spellings(form)])
 
 
 def find_phrases(corpus: Corpus, longest: int = 3) -> Phrases:
     """Every word, and the longer phrases that occur in two documents or more."""
-    term = corpus.term
-    is_term = term >= 0
-    is_word = np.array([spelling[0].isalpha() for spelling in corpus.spellings], bool)[corpus.spelling]
+    is_term = corpus.term >= 0
+    is_word = corpus.tokens_that(lambda spelling: spelling[0].isalpha()) | is_term
     start = np.flatnonzero(is_term).astype(np.int32)
-    somewhere = np.zeros(len(corpus.spellings), np.int32)
-    somewhere[corpus.spelling[start]] = start
-    parts = [(np.ones(corpus.term_count, np.int8), somewhere[corpus.term_spellings()], term[start], start)]
-    known = corpus.term_count
+    spellings = np.flatnonzero(corpus.term_of >= 0)
+    form = (np.cumsum(corpus.term_of >= 0, dtype=np.int32) - 1)[corpus.spelling[start]]
+    parts = [(np.ones(corpus.term_count, np.int8), corpus.term_of[spellings], _any_of(form, start), form, start)]
     for length in range(2, longest + 1):
-        start = start[is_word[start + length - 1] | is_term[start + length - 1]]  # safe: the last token is a full stop
-        example, phrase, found = _repeated(corpus, start[is_term[start + length - 1]], length)
-        parts.append((np.full(len(example), length, np.int8), example, phrase + known, found))
-        known += len(example)
+        start = start[is_word[start + length - 1]]  # never past the end: the last token is a full stop
+        count, phrase_of, form, found = _repeated(corpus, start[is_term[start + length - 1]], length)
+        phrases, forms = (sum(len(part[column]) for part in parts) for column in (0, 1))
+        parts.append((np.full(count, length, np.int8), phrase_of + phrases, _any_of(form, found), form + forms, found))
     return Phrases(corpus, *(np.concatenate(column) for column in zip(*parts, strict=True)))
 
 
-def _repeated(corpus: Corpus, start: Array, length: int) -> tuple[Array, Array, Array]:
-    """An example of each phrase that is in two documents, and the phrase and start of each of their occurrences."""
-    _, variant, frequency = np.unique(_hashes(corpus.spelling, start, length), return_inverse=True, return_counts=True)
-    example = np.zeros(len(frequency), np.int32)
-    example[variant] = start
+def _repeated(corpus: Corpus, start: Array, length: int) -> tuple[int, Array, Array, Array]:
+    """Of the phrases in two documents: their number, each form's phrase, and each occurrence's form and start."""
+    form = np.unique(_hashes(corpus.spelling, start, length), return_inverse=True)[1]
     stem = np.where(corpus.term_of >= 0, corpus.term_of, -1 - np.arange(len(corpus.term_of), dtype=np.int32))
-    stems, phrase_of = np.unique(_hashes(stem[corpus.spelling], example, length), return_inverse=True)
-    commonest = np.zeros(len(stems), np.int32)
-    order = np.argsort(frequency, kind="stable")
-    commonest[phrase_of[order]] = example[order]
-    phrase = phrase_of[variant]
+    stems, phrase_of = np.unique(_hashes(stem[corpus.spelling], _any_of(form, start), length), return_inverse=True)
+    phrase, document = phrase_of[form], corpus.document[start]
     repeated = np.zeros(len(stems), bool)
-    repeated[phrase[corpus.document[start] != corpus.document[commonest][phrase]]] = True
+    repeated[phrase[document != _any_of(phrase, document)[phrase]]] = True
+    new_phrase, new_form = (np.cumsum(kept, dtype=np.int32) - 1 for kept in (repeated, repeated[phrase_of]))
     kept = repeated[phrase]
-    return commonest[repeated], (np.cumsum(repeated, dtype=np.int32) - 1)[phrase[kept]], start[kept]
+    return int(repeated.sum()), new_phrase[phrase_of[repeated[phrase_of]]], new_form[form[kept]], start[kept]
+
+
+def _any_of(group: Array, values: Array) -> Array:
+    """One value from each group."""
+    chosen = np.zeros(group.max(initial=-1) + 1, values.dtype)
+    chosen[group] = values
+    return chosen
 
 
 def _hashes(ids: Array, start: Array, length: int) -> Array:

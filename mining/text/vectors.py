@@ -88,6 +88,10 @@ def scale_rows(matrix: Sparse, factors: Array) -> Sparse:
     return with_data(matrix, matrix.data * np.repeat(factors, np.diff(matrix.indptr)))
 
 
+def scale_columns(matrix: Sparse, factors: Array) -> Sparse:
+    return with_data(matrix, matrix.data * factors.astype(np.float32)[matrix.indices])
+
+
 def with_data(matrix: Sparse, data: Array) -> Sparse:
     """Other values in the same cells."""
     return Sparse((data.astype(np.float32), matrix.indices.copy(), matrix.indptr.copy()), matrix.shape)

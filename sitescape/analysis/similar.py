@@ -24,7 +24,7 @@ class Similar(NamedTuple):
 
 
 def similar_profiles(path: store.StorePath, key: str, *, top: int = 10) -> list[Similar]:
-    """`key` may also be a profile's name, a part of one, or an address on its site."""
+    """`key` may also be a profile's name, the start of a word in one, or an address on its site."""
     with store.reading(path) as db:
         if not landscape.is_mapped(db):
             raise UserError("there is no map yet; run `sitescape map`")
