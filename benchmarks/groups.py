@@ -139,7 +139,7 @@ def _fill(folder, language, texts):
 def _time(name, folder, options):
     start, before = time.perf_counter(), sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
     command = [sys.executable, "-P", "-m", "sitescape", "groups", *options.split()]
-    subprocess.run(command, cwd=folder, check=True, capture_output=True)
+    subprocess.run(command, cwd=folder, check=True, stdout=subprocess.DEVNULL)
     cpu = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
     print(f"{name}: {time.perf_counter() - start:.1f} s, {cpu:.1f} s of CPU", flush=True)
 

@@ -121,5 +121,5 @@ def _distinct(path: Path, texts: list[str]) -> list[str]:
     for text in filter(_LETTER.search, texts):
         phrases.number(text)
     if not phrases.spellings:
-        raise UserError(f"{path} is empty")
+        raise UserError(f"{path} lists nothing; write one entry a line")
     return phrases.spellings

@@ -11,9 +11,7 @@ _SHOWN = 10
 @click.command()
 @click.option("--names", type=FILE, help="The people: one a line, or a column `name`.")
 @click.option("--keywords", type=FILE, help="One a line, or a column `keyword`. Default: drawn from the store.")
-@click.option(
-    "--source", type=str.lower, default="store", show_default=True, metavar="NAME", help="Whose hit counts to use."
-)
+@click.option("--source", default="store", show_default=True, metavar="NAME", help="Whose hit counts to use.")
 @click.option("--counts", type=FILE, help="Ready counts, in columns name,keyword,count.")
 @click.option("--pairs", type=FILE, help="With --counts, the network's counts, in columns name,other_name,count.")
 @click.option("--groups", type=int, metavar="K", help="How many groups. Default: chosen from the data.")
@@ -61,4 +59,5 @@ def _group(db: Path, options: dict[str, Any], format_: str) -> None:
             note(f"{len(phrases):,} {kind}(s) have no hits that could place them: {shown}")
     if len(found.groups) < (options["groups"] or 0):
         note(f"The counts tell only {len(found.groups)} group(s) apart.")
-    note(f"The people are in the view group_members, and their {found.ties:,} tie(s) in group_ties.")
+    network = f", and their {found.ties:,} tie(s) in group_ties" if found.ties else ""
+    note(f"The people are in the view group_members{network}.")
