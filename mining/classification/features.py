@@ -81,11 +81,10 @@ def _collection(documents: Sequence[Document], extras: list[Sparse]) -> Collecti
     index, corpus = index_phrases(phrases), phrases.corpus
     content = read_content(index)
     vectors = content.vectors(_EMBEDDING_SHARE)
-    emphasis = phrases.counts(3 / (1 + corpus.position.astype(np.float32) / 30))
-    opening = phrases.counts(((corpus.position < _OPENING) & (corpus.field == Field.BODY)).astype(np.float32))
+    opening = phrases.counts(((corpus.position < _OPENING) & (corpus.field == Field.BODY))[phrases.start])
     opening.eliminate_zeros()
-    single = phrases.length == 1
-    blocks = [_shared(emphasis[:, single]), 0.8 * _shared(emphasis[:, ~single]), 0.4 * _shared(opening), *extras]
+    single, pairs = index.emphasis[:, : corpus.term_count], index.emphasis[:, corpus.term_count :]
+    blocks = [_shared(single), 0.8 * _shared(pairs), 0.4 * _shared(opening), *extras]
     graph = nearest(vectors, NEIGHBOURS).graph(NEIGHBOURS)
     return Collection(index, content, vectors, Sparse(sparse.hstack(blocks)), averaging(graph))
 
