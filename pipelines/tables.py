@@ -20,6 +20,7 @@ _WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 _SEPARATORS = "\t;,|"
 _END = "\ufdd0"  # a noncharacter, read after the last line: it ends up in a cell whose quotation is left open
 _HEADER_ROWS = 50  # how far down a header may stand
+_SAMPLE_LINES = 2000  # that tell the encoding and the separator
 
 Line = tuple[int, list[str]]
 
@@ -70,9 +71,7 @@ def read_table(path: Path, columns: Sequence[Column], *, plain_list: bool = Fals
 
 def read_text(path: Path) -> str:
     """A user's text file, whichever way it was saved."""
-    from bs4 import UnicodeDammit
-
-    return UnicodeDammit(_checked(path).read_bytes(), user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
+    return "".join(_text_lines(path, _encoding(path)))
 
 
 def skip_row(path: Path, row: Row, problem: str) -> None:
@@ -155,14 +154,31 @@ def _readings(path: Path, *, whole_lines: bool = False) -> Iterator[Iterator[Lin
     if _is_workbook(path):
         yield from (_filled(enumerate(sheet, 1)) for sheet in _sheets(path))
         return
-    text = read_text(path)
-    if "\0" in text:
-        raise UserError(f"{path} is not a text file or a workbook; save it as CSV or XLSX")
+    encoding = _encoding(path)
     if whole_lines:
-        yield _filled((n, [_unquoted(line)]) for n, line in enumerate(io.StringIO(text, newline=None), 1))
+        yield _filled((n, [_unquoted(line)]) for n, line in enumerate(_text_lines(path, encoding), 1))
         return
-    for separator in sorted(_SEPARATORS, key=lambda separator: -_evenness(text[:100_000], separator)):
-        yield _filled(_split(path, text, separator))
+    sample = "".join(islice(_text_lines(path, encoding), _SAMPLE_LINES))[:100_000]
+    for separator in sorted(_SEPARATORS, key=lambda separator: -_evenness(sample, separator)):
+        yield _filled(_split(path, _text_lines(path, encoding), separator))
+
+
+def _encoding(path: Path) -> str:
+    """Judged by the first lines that are not ASCII, so that a large file is never in memory whole."""
+    from bs4.dammit import EncodingDetector, UnicodeDammit
+
+    with _checked(path).open("rb") as file:
+        _, marked = EncodingDetector.strip_byte_order_mark(file.peek(4))
+        sample = b"" if marked else b"".join(islice((line for line in file if not line.isascii()), _SAMPLE_LINES))
+    return marked or UnicodeDammit(sample + b"\n", user_encodings=["utf-8", "cp1252"]).original_encoding or "utf-8"
+
+
+def _text_lines(path: Path, encoding: str) -> Iterator[str]:
+    with path.open(encoding=encoding, errors="replace", newline="") as file:
+        for line in file:
+            if "\0" in line:
+                raise UserError(f"{path} is not a text file or a workbook; save it as CSV or XLSX")
+            yield line.removeprefix("\ufeff")
 
 
 def _evenness(sample: str, separator: str) -> int:
@@ -171,9 +187,8 @@ def _evenness(sample: str, separator: str) -> int:
     return max((widths.count(width) for width in set(widths) if width > 1), default=0)
 
 
-def _split(path: Path, text: str, separator: str) -> Iterator[Line]:
+def _split(path: Path, lines: Iterable[str], separator: str) -> Iterator[Line]:
     csv.field_size_limit(limits.CELL_CHARACTERS)
-    lines = (match[0] for match in re.finditer(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", text))
     number = 0
     try:
         for number, cells in enumerate(csv.reader(chain(lines, _END), delimiter=separator, skipinitialspace=True), 1):
