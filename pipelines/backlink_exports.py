@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 
 from pipelines.backlinks import Naming
@@ -20,7 +20,11 @@ _PAGE_HEADINGS = (
 )
 _TARGET_HEADINGS = ("target page", "target site", "link url", "url to", "to url", "destination url", "target")
 _LOST = Column("lost", ("lost link", "is lost", "flag deleted"), required=False)
-_IS_LOST = re.compile(r"true|yes|wahr|vrai|verdadero|1(\.0)?|.*\d\W+\d.*", re.IGNORECASE)  # a flag, or a date
+_IS_LOST = re.compile(
+    r"true|yes|wahr|vrai|verdadero|1(\.0)?|.{0,20}\d\W{1,2}\d.*|\d+ \w+ \d+", re.IGNORECASE
+)  # a flag, or a date
+_THEN_A_DATE = re.compile(r'[,;]("|\d+[-./]\d+[-./]\d+$)')
+_TOP_ROWS = 1000  # that must show the columns to be the right ones
 _LISTED_ROWS = 20  # unusable rows that are named one by one
 
 
@@ -29,38 +33,39 @@ class Export:
 
     def __init__(self, path: Path, target: str | None, url_column: str | None, target_column: str | None) -> None:
         self.path, self._target, self.dropped = path, target, Counter[str]()
-        page = Column("referring page url", _PAGE_HEADINGS, recognises=from_typed)
+        page = Column("referring page url", _PAGE_HEADINGS, recognises=_is_address)
         self._page = Column(url_column) if url_column else page
         self._aim = Column(target_column) if target_column else Column("target url", _TARGET_HEADINGS, required=False)
         rows = read_table(path, [self._page, self._aim, _LOST])
-        if not (first := next(rows, None)):
-            raise UserError(f"{path} holds no backlinks")
-        self._rows = chain([first], rows)
+        top = list(islice(rows, _TOP_ROWS))
+        if not any(from_typed(row[self._page.name]) for row in top):
+            raise UserError(f"{path} holds no linking pages" + "; name their column with --url-column" * bool(top))
+        if not target and not any(from_typed(row[self._aim.name]) for row in top):
+            advice = "name the site with --target, or the column with --target-column"
+            raise UserError(f"{path} does not say which site its pages link to; {advice}")
+        self._rows = chain(top, rows)
 
     def reports(self, naming: Naming) -> Iterator[Report]:
-        usual, aimed = naming.named_site(self._target) if self._target else None, False
-        page, aim = self._page.name, self._aim.name
+        usual = naming.named_site(self._target) if self._target else None
         for row in self._rows:
-            values = row.values
-            target = (naming.site(values[aim]) if values[aim] else usual) or ""
-            aimed = aimed or bool(target)
-            if not (report := naming.report(target, values[page])):
-                self._skip(row, f"{values[page][:80]!r} is not a web address")
-            elif not target:
-                if not aimed and self.dropped[UNUSABLE] >= _LISTED_ROWS:
-                    break
-                self._skip(row, f"its target, {values[aim][:80]!r}, is not a web address", quietly=not values[aim])
+            page, aim, lost = row[self._page.name], row[self._aim.name], row["lost"]
+            if not (target := naming.site(aim) if aim else usual):
+                self._skip(row, f"its target, {aim[:80]!r}, is not a web address")
+            elif not (report := naming.report(target, page)):
+                self._skip(row, f"{page[:80]!r} is not a web address")
             elif report.site == target:
                 self.dropped[SELF] += 1
-            elif values["lost"] and _IS_LOST.fullmatch(values["lost"]):
+            elif lost and _IS_LOST.fullmatch(lost):
                 self.dropped[LOST] += 1
             else:
                 yield report
-        if not aimed:
-            advice = "name the site with --target, or the column with --target-column"
-            raise UserError(f"{self.path} does not say which site its pages link to; {advice}")
 
-    def _skip(self, row: Row, problem: str, *, quietly: bool = False) -> None:
+    def _skip(self, row: Row, problem: str) -> None:
         self.dropped[UNUSABLE] += 1
-        if self.dropped[UNUSABLE] <= _LISTED_ROWS and not quietly:
+        if self.dropped[UNUSABLE] <= _LISTED_ROWS:
             skip_row(self.path, row, problem)
+
+
+def _is_address(cell: str) -> bool:
+    """Search Console translates its headings, and a whole row of its URL and date would pass for a URL too."""
+    return bool(from_typed(cell)) and not _THEN_A_DATE.search(cell)

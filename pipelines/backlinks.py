@@ -4,7 +4,7 @@ import sqlite3
 from functools import lru_cache
 
 from pipelines.sites import Boundaries
-from pipelines.urls import from_typed
+from pipelines.urls import from_typed, has_scheme
 from storage import backlinks, inquiries, sites
 from storage.backlinks import CANDIDATE, NO_LINK, UNREACHABLE, VERIFIED, Report, Verdict
 from storage.errors import UserError
@@ -29,6 +29,8 @@ class Naming:
         """None if what is written is no web address."""
         if not (url := from_typed(written)):
             return None
+        if not has_scheme(written.strip()):  # a server with https redirects there; one without would fail
+            url = url.replace("https", "http", 1)
         key, _, site, _ = self._boundaries.address_of(url)
         return Report(target, self._aliases.get(site, site), key, url)
 

@@ -30,13 +30,18 @@ def hit_counts(db_path: StorePath, source: str, queries: Sequence[Phrases]) -> d
     if source.lower() == "store":
         return _store_counts(db_path, queries)
     from crawler.sources import Query
+    from crawler.spiders.inquiring import AllSourcesFailed
 
     plain = {phrases: Query.of_phrases(phrases) for phrases in queries}
     # Dropping a phrase that has no words would count something else.
     askable = {
         phrases: query for phrases, query in plain.items() if 0 < len(query.terms) == len(phrases) and query.fits
     }
-    spider = _ask(db_path, [source], list(askable.values()), patience=_PATIENCE)
+    try:
+        spider = _ask(db_path, [source], list(askable.values()), patience=_PATIENCE)
+    except AllSourcesFailed as failure:
+        log.warning("%s", *failure.tallies[:1])
+        return dict.fromkeys(queries)
     for tally in spider.tallies:
         if tally.problem:
             log.warning("%s", tally)
@@ -55,15 +60,18 @@ def count(
     typed, names = read_queries(queries), source_names(source)
     counts, tallies = dict[str, dict[str, int]](), []
     if names != [STORE]:
-        spider = _ask(db, names, list(typed.values()), **options)
-        counts, tallies = spider.counts, spider.tallies
+        try:
+            spider = _ask(db, names, list(typed.values()), **options)
+            counts, tallies = spider.counts, spider.tallies
+        except AllSourcesFailed as failure:
+            if STORE not in names:
+                raise
+            tallies = failure.tallies
     rows = [(text, name, found.get(str(query))) for text, query in typed.items() for name, found in counts.items()]
     if STORE in names:
         phrases = {text: tuple(term.strip('"') for term in query.terms) for text, query in typed.items()}
         own = _store_counts(db, list(phrases.values()))
         rows += [(text, STORE, own[phrases[text]]) for text in typed]
-    elif all(tally.failed for tally in tallies if tally.asked):
-        raise AllSourcesFailed(tallies)
     return rows, tallies
 
 

@@ -1,5 +1,6 @@
 """Putting a list of questions to one source, so that its failures stay its own."""
 
+import re
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from dataclasses import dataclass, field
 from typing import TypeVar
@@ -11,6 +12,7 @@ T = TypeVar("T")
 
 _FAILURES = 3  # in a row, before a source is left for the next run
 _MESSAGE_CHARACTERS = 300
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
 @dataclass
@@ -88,7 +90,8 @@ def explained(source: Source, error: Exception) -> SourceError:
 
 def one_line(text: object, length: int) -> str:
     """JSON may hold anything where text belongs, half a surrogate pair included."""
-    return " ".join(text.split())[:length].encode(errors="replace").decode() if isinstance(text, str) else ""
+    words = _CONTROLS.sub(" ", text).split() if isinstance(text, str) else []
+    return " ".join(words)[:length].encode(errors="replace").decode()
 
 
 def _printable(source: Source, message: str) -> str:

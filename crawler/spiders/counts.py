@@ -28,6 +28,7 @@ class CountSpider(InquiringSpider):
 
     async def work(self) -> None:
         await self.ask_all(list(self._queries))
+        self.require_an_answer()
 
     def open_subjects(self, db: sqlite3.Connection, source: Source, subjects: Sequence[str], tally: Tally) -> list[str]:
         cached = {} if self.options.refresh else searches.counts(db, source.name, source.address)

@@ -20,8 +20,9 @@ from storage.errors import SitescapeError, UserError
 
 
 class AllSourcesFailed(SitescapeError):
-    def __init__(self, tallies: Sequence[Tally]) -> None:
+    def __init__(self, tallies: list[Tally]) -> None:
         super().__init__("\n".join(["no source answered", *map(str, tallies)]))
+        self.tallies = tallies
 
 
 class InquiringSpider(SessionSpider):
