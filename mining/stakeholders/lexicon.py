@@ -2,6 +2,7 @@
 
 import csv
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from importlib.resources import files
 from itertools import compress, count, product
 from math import prod
@@ -57,10 +58,10 @@ def parse_cues(row: Mapping[str, str]) -> list[Cue]:
 
 
 def _weight(text: str) -> float:
-    number = text.replace(",", ".")
-    if not number.replace(".", "", 1).isdecimal() or float(number) > _HEAVIEST:
-        raise ValueError(f"the weight {text!r} is not a number from 0 to {_HEAVIEST}")
-    return float(number)
+    with suppress(ValueError):
+        if 0 <= (weight := float(text.replace(",", "."))) <= _HEAVIEST:
+            return weight
+    raise ValueError(f"the weight {text!r} is not a number from 0 to {_HEAVIEST}")
 
 
 class Lexicon:

@@ -2,6 +2,7 @@
 
 import logging
 import sqlite3
+import unicodedata
 from collections import Counter
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from pathlib import Path
@@ -22,7 +23,10 @@ _LABELS = (
     Column("key", ("id", "site", "domain", "website", "name", "company"), required=False),
     Column("url", ("page",), required=False),
 )
-_CLASSES = (Column("label", ("class", "category", "name")), Column("description", required=False))
+_CLASSES = (
+    Column("label", ("labels", "class", "classes", "category", "sector", "name")),
+    Column("description", required=False),
+)
 _SHOWN = 3
 MOST_CLASSES = 500
 
@@ -127,4 +131,4 @@ def profile_finder(db: sqlite3.Connection, keys: Sequence[str]) -> Finder:
 
 
 def _folded(text: str) -> str:
-    return " ".join(text.casefold().split())
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())

@@ -101,19 +101,22 @@ def read_companies(
 
 def parties(companies: dict[str, list[str]], known: Sites) -> dict[str, Party]:
     """Adds the aliases and names that the store knows. A company that is another's domain is not listed twice."""
-    others = {site: list(given) for site, given in companies.items()}
-    for name, site in [*known.main.items(), *known.names]:
-        if site in others and name != site:
-            others[site].append(name)
-    found: dict[str, Party] = {}
+    domains = {site: [site, *filter(from_typed, given)] for site, given in companies.items()}
+    names = {
+        site: [" ".join(text.split()) for text in given if not from_typed(text)] for site, given in companies.items()
+    }
+    for found, more in ((domains, known.main.items()), (names, known.names)):
+        for text, site in more:
+            if site in found:
+                found[site].append(text)
+    distinct: dict[str, Party] = {}
     claimed: set[str] = set()
-    for site in sorted(others, key=lambda site: not companies[site]):
+    for site in sorted(companies, key=lambda site: not companies[site]):
         if site not in claimed:
-            domains = [text for text in others[site] if from_typed(text)]
-            own = dict.fromkeys([site, *filter(None, map(known.find, domains)), *domains])
-            found[site] = Party(own, (text for text in others[site] if text not in own))
+            own = dict.fromkeys([*filter(None, map(known.find, domains[site])), *domains[site]])
+            distinct[site] = Party(own, names[site])
             claimed.update(own)
-    return found
+    return distinct
 
 
 def read_types(file: Path, known: Sites, *, review: bool = False) -> Iterator[Typed]:
