@@ -8,14 +8,15 @@ from storage import state
 _MARK = "demo"
 
 
-def mark(db: sqlite3.Connection, files: list[str]) -> None:
+def mark(db: sqlite3.Connection, title: str, files: list[str]) -> None:
     """`files` are the digests of the files that the demo leaves beside the store."""
-    state.remember(db, _MARK, {"content": _content(db), "files": files})
+    state.remember(db, _MARK, {"content": _content(db), "title": title, "files": files})
 
 
-def is_demo(db: sqlite3.Connection) -> bool:
-    """Whether the store holds the made-up market, whatever was done with it since."""
-    return state.recall(db, _MARK) is not None
+def title(db: sqlite3.Connection) -> str | None:
+    """The made-up market's name if the store holds it, whatever was done with the store since."""
+    found = state.recall(db, _MARK)
+    return str(found["title"]) if found else None
 
 
 def untouched_files(db: sqlite3.Connection) -> list[str]:

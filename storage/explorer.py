@@ -36,18 +36,23 @@ def relevances(db: sqlite3.Connection) -> list[float]:
 
 def seeds(db: sqlite3.Connection, limit: int) -> list[Record]:
     """Those that had trouble first."""
-    query = "select url, site, coalesce(outcome, 'not visited') as outcome, detail from seeds"
+    query = "select url, site, outcome, detail from seeds"
     return list(records(db, f"{query} order by outcome = 'fine', outcome, site limit ?", limit))
 
 
 def seed_outcomes(db: sqlite3.Connection) -> dict[str, int]:
-    return dict(db.execute("select coalesce(outcome, 'not visited'), count(*) from seeds group by 1 order by 2 desc"))
+    return dict(db.execute("select outcome, count(*) from seeds group by 1 order by 2 desc"))
 
 
 def runs(db: sqlite3.Connection, limit: int) -> list[Record]:
     """The latest first."""
     columns = "command, status, stop_reason, started_at, finished_at, settings"
     return list(records(db, f"select {columns} from runs order by id desc limit ?", limit))
+
+
+def inquiries(db: sqlite3.Connection, limit: int) -> list[Record]:
+    query = "select job, subject, source, found, problem from inquiries order by run_id desc, subject, source limit ?"
+    return list(records(db, query, limit))
 
 
 def totals(db: sqlite3.Connection) -> Record:
@@ -59,8 +64,8 @@ def totals(db: sqlite3.Connection) -> Record:
                 count(distinct site) filter (where status = 200) as sites,
                 min(fetched_at) as first_fetch, max(fetched_at) as last_fetch,
                 (select count(*) from site_link) as site_links,
-                (select count(*) from frontier where state = 'waiting') as waiting,
-                (select count(*) from runs) as runs
+                (select count(distinct url_id) from frontier where not listing and state = 'waiting') as waiting,
+                (select count(*) from runs) as runs, (select count(*) from inquiries) as inquiries
             from pages
             """,
         )

@@ -8,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from sitescape.demo.inputs import input_files
-from sitescape.demo.tour import take_tour
+from sitescape.demo.tour import TITLE, take_tour
 from storage import demo as marks
 from storage import store
 from storage.errors import SitescapeError, UserError
@@ -37,7 +37,7 @@ def demo(db: store.StorePath = store.DEFAULT_PATH, tell: Callable[[str], None] =
         kept_store = next(path for path in _names(db) if not path.exists() or _left_by_demo(path))
         own = {*_left_by_demo(kept_store), *(_digest(folder / name) for name in inputs)}
         with store.writing(folder / store.DEFAULT_PATH) as connection:
-            marks.mark(connection, [_digest(folder / name) for name in ("report.html", *inputs)])
+            marks.mark(connection, TITLE, [_digest(folder / name) for name in ("report.html", *inputs)])
         _move_store(folder / store.DEFAULT_PATH, kept_store)
         report, *kept = (_keep(folder / name, db.parent, own) for name in ("report.html", *inputs))
     return Demo(kept_store, report, kept)

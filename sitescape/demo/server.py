@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from urllib.parse import parse_qsl, urlsplit
+from urllib.parse import urlsplit
 
 from sitescape.demo import services
 from sitescape.demo.market import MOVED
@@ -65,9 +65,9 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_GET(self) -> None:
         address = urlsplit(self.path)
-        form = self.rfile.read(int(self.headers.get("Content-Length", 0))).decode()
+        body = self.rfile.read(int(self.headers.get("Content-Length", 0))).decode()
         if (service := services.SERVICES.get(address.netloc)) and address.path != "/robots.txt":
-            answer = service(dict(parse_qsl(address.query or form)), self.server.pages.values())
+            answer = service(address.query or body, self.server.pages.values())
             self._reply(HTTPStatus.OK, json.dumps(answer), {"Content-Type": "application/json"})
         elif address.netloc in MOVED:
             self._reply(HTTPStatus.MOVED_PERMANENTLY, "", {"Location": f"http://{MOVED[address.netloc]}{address.path}"})

@@ -1,6 +1,7 @@
 """The demo's steps: real commands, run one after another against the made-up market."""
 
 import io
+import logging
 import shlex
 from collections.abc import Callable
 from contextlib import chdir, redirect_stderr, redirect_stdout
@@ -10,13 +11,20 @@ from sitescape.cli import sitescape
 from sitescape.demo.server import serving
 
 TITLE = "Clean energy: a made-up market"
+_COMPANIES = "sunwhistle.example voltnook.example plugwick.example warmwren.example galemoor.example"
 FIRST_WEEK = (
     "crawl seeds.csv --delay 0",
+    "search 'grid batteries' --source searxng --delay 0",
+    "backlinks sunwhistle.example --source dataforseo --delay 0",
     "map --clusters 7,13",
-    "stakeholders sunwhistle.example voltnook.example plugwick.example warmwren.example galemoor.example",
+    f"stakeholders {_COMPANIES}",
 )
 SECOND_WEEK = (
+    "crawl seeds.csv --refresh --delay 0",
+    "map --clusters 7,13",
     "concepts --top 12",
+    "classify labels.csv",
+    f"stakeholders {_COMPANIES}",
     "groups --names names.txt --keywords keywords.txt",
     f"report --title '{TITLE}'",
 )
@@ -36,5 +44,9 @@ def take_tour(folder: Path, tell: Callable[[str], None]) -> None:
 def _run(step: str, tell: Callable[[str], None]) -> None:
     """The report shows the results, so the commands' own output is dropped."""
     tell(f"  sitescape {step}")
-    with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
-        sitescape.main(shlex.split(step), "sitescape", standalone_mode=False)
+    logging.disable(logging.WARNING)
+    try:
+        with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
+            sitescape.main(shlex.split(step), "sitescape", standalone_mode=False)
+    finally:
+        logging.disable(logging.NOTSET)

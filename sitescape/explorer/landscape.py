@@ -21,27 +21,27 @@ class Depth(NamedTuple):
     summary: int  # characters
     similar: int
     links: int  # each way
+    phrases: int  # its own; half as many are given as shared with a similar profile
 
 
-_DEPTHS = (Depth(SUMMARY_LENGTH, 10, 200), Depth(400, 8, 30), Depth(240, 5, 15), Depth(120, 3, 5))
+_DEPTHS = (Depth(SUMMARY_LENGTH, 10, 200, 12), Depth(400, 8, 30, 8), Depth(240, 5, 15, 6), Depth(100, 3, 5, 4))
+_SAMPLE = 500  # profiles by which the size at a depth is judged
 
 
 def landscape(
     db: sqlite3.Connection, profiles: list[Record], columns: Sequence[str], room: int, left_out: list[str]
 ) -> Record:
-    """Profiles refer to one another by their place in the ranking. `room` is in bytes."""
+    """Profiles refer to one another by their place in the ranking. The first DETAILED of them fit in `room` bytes."""
     listed = profiles[:LISTED]
-    if len(profiles) > LISTED:
-        left_out.append(f"Of {len(profiles):,} profiles, the {LISTED:,} most important are shown.")
-    if len(profiles) > DETAILED:
-        left_out.append(f"Summaries, similar profiles and links are given for the {DETAILED:,} most important.")
     rows = _rows(listed)
     room -= page.size(rows[:DETAILED])
     whole = _details(db, listed, _headings(profiles, columns))
-    for depth in _DEPTHS:
-        details = [_shortened(detail, depth) for detail in whole]
-        if page.size(details) <= room:
-            break
+    depth = _deepest(whole, room)
+    details = page.fitting((_shortened(detail, depth) for detail in whole), room)
+    if len(listed) < len(profiles):
+        left_out.append(f"Of {len(profiles):,} profiles, the {len(listed):,} most important are shown.")
+    if len(details) < len(listed):
+        left_out.append(f"Summaries, similar profiles and links are given for the {len(details):,} most important.")
     if depth != _DEPTHS[0]:
         left_out.append(
             f"To keep the file small, each profile has at most {depth.summary} characters of summary, "
@@ -50,6 +50,14 @@ def landscape(
     if 0 < (unmapped := sum(profile["x"] is None for profile in listed)) < len(listed):
         left_out.append(f"Not on the map, having come after it was made: {unmapped:,} of those in the list.")
     return {"profiles": rows, "details": details}
+
+
+def _deepest(details: list[Record], room: int) -> Depth:
+    stride = len(details) // _SAMPLE + 1
+    for depth in _DEPTHS:
+        if stride * page.size([_shortened(detail, depth) for detail in details[::stride]]) <= 0.95 * room:
+            break
+    return depth
 
 
 def _rows(profiles: list[Record]) -> list[list[object]]:
@@ -127,8 +135,16 @@ def _links(db: sqlite3.Connection, profiles: list[Record]) -> tuple[dict[int, li
 def _shortened(detail: Record, depth: Depth) -> Record:
     short = detail | {
         "summary": page.clipped(detail["summary"], depth.summary),
-        "similar": detail["similar"][: depth.similar],
+        "phrases": _first(detail["phrases"] or "", depth.phrases),
+        "similar": [
+            [other, score, _first(shared, depth.phrases // 2), *links]
+            for other, score, shared, *links in detail["similar"][: depth.similar]
+        ],
         "in": detail["in"][: depth.links],
         "out": detail["out"][: depth.links],
     }
     return {name: value for name, value in short.items() if value}
+
+
+def _first(phrases: str, count: int) -> str:
+    return ", ".join(phrases.split(", ")[:count])

@@ -6,12 +6,17 @@ import html
 import json
 import posixpath
 import re
+from collections.abc import Iterable
 from graphlib import TopologicalSorter
 from importlib.resources import files
 from string import Template
+from typing import TypeVar
 
 from storage.graphs import Record
 
+T = TypeVar("T")
+
+_ENCODER = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"))
 _IMPORT = re.compile(r'^import [^;]+ from "(.+)";\n', re.MULTILINE)
 _EXPORT = re.compile(r"^export ", re.MULTILINE)
 
@@ -34,6 +39,17 @@ def size(data: object) -> int:
     return len(_json(data).encode())
 
 
+def fitting(items: Iterable[T], room: int) -> list[T]:
+    """The first items, as many as fit into so many bytes."""
+    kept = []
+    for item in items:
+        room -= size(item) + 1
+        if room < 0:
+            break
+        kept.append(item)
+    return kept
+
+
 def clipped(text: str, length: int) -> str:
     if len(text) <= length:
         return text
@@ -43,7 +59,7 @@ def clipped(text: str, length: int) -> str:
 
 def _json(data: object) -> str:
     # Without "<", no text can end the script element that holds it.
-    return json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
+    return _ENCODER.encode(data).replace("<", "\\u003c")
 
 
 def _bundle(main: str) -> str:

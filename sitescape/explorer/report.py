@@ -7,10 +7,11 @@ from datetime import date
 from pathlib import Path
 
 from sitescape.explorer import landscape, page, sections, spacing
+from sitescape.explorer.changes import changes
 from sitescape.exports.files import check_writable, ending, replacing
 from sitescape.exports.palette import COLOURS, UNPLACED
 from sitescape.exports.profiles import ranked_profiles
-from storage import graphs, store
+from storage import demo, graphs, store
 from storage.errors import UserError
 from storage.graphs import Record
 
@@ -46,7 +47,7 @@ def _gather(db: sqlite3.Connection, title: str | None, columns: Sequence[str]) -
     profiles, measure = ranked_profiles(db, landscape.SUMMARY_LENGTH + 1)
     clusters, left_out = graphs.clusters(db), list[str]()
     data = {
-        "title": title or "Market landscape",
+        "title": title or demo.title(db) or "Market landscape",
         "made": date.today().isoformat(),
         "colours": COLOURS,
         "unplaced": UNPLACED,
@@ -58,6 +59,7 @@ def _gather(db: sqlite3.Connection, title: str | None, columns: Sequence[str]) -
         "concepts": sections.concepts(db, left_out),
         "stakeholders": sections.stakeholders(db, profiles, left_out),
         "groups": sections.groups(db, left_out),
+        "changes": changes(db, left_out),
         "crawl": sections.crawl(db, left_out),
     }
     if not profiles and not any(data[name] for name in ("concepts", "stakeholders", "groups", "crawl")):

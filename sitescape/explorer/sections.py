@@ -6,16 +6,17 @@ import sqlite3
 from collections import Counter, defaultdict
 from itertools import accumulate
 
-from sitescape.explorer.page import clipped
+from sitescape.explorer.page import clipped, fitting
 from sitescape.exports.people import placed_people
 from storage import explorer, graphs
 from storage.graphs import Record
 
 CONCEPTS = 200
-STAKEHOLDERS = 8_000
+STAKEHOLDER_BYTES = 3_500_000
 PEOPLE = 5_000
 SEEDS = 2_000
 RUNS = 100
+INQUIRIES = 500
 _TIES_EACH = 8
 _KEYWORDS_EACH = 12
 _CURVE_POINTS = 300
@@ -34,19 +35,19 @@ def stakeholders(db: sqlite3.Connection, profiles: list[Record], left_out: list[
     """The most important companies come first."""
     ranks = {profile["site"]: rank for rank, profile in reversed(list(enumerate(profiles)))}
     rows = sorted(graphs.stakeholders(db), key=lambda row: ranks.get(row["company"], len(profiles)))
-    if len(rows) > STAKEHOLDERS:
-        left_out.append(
-            f"Of {len(rows):,} stakeholders, the {STAKEHOLDERS:,} of the most important companies are shown."
-        )
+    shown = fitting(map(_stakeholder, rows), STAKEHOLDER_BYTES)
+    if len(shown) < len(rows):
+        left_out.append(f"Of {len(rows):,} stakeholders, the {len(shown):,} of the most important companies are shown.")
+    return shown or None
+
+
+def _stakeholder(row: Record) -> list[object]:
     return [
-        [
-            *(row[column] for column in ("company", "site", "type", "url")),
-            clipped(row["quote"], 300),
-            round(row["confidence"], 2),
-            row["source"] in ("correction", "label"),
-        ]
-        for row in rows[:STAKEHOLDERS]
-    ] or None
+        *(row[column] for column in ("company", "site", "type", "url")),
+        clipped(row["quote"], 400),
+        round(row["confidence"], 2),
+        row["source"] in ("correction", "label"),
+    ]
 
 
 def groups(db: sqlite3.Connection, left_out: list[str]) -> Record | None:
@@ -89,7 +90,10 @@ def crawl(db: sqlite3.Connection, left_out: list[str]) -> Record | None:
         left_out.append(f"Of {sum(outcomes.values()):,} seeds, {SEEDS:,} are listed, those that had trouble first.")
     if totals["runs"] > RUNS:
         left_out.append(f"Of {totals['runs']:,} runs, the latest {RUNS} are listed.")
+    if totals["inquiries"] > INQUIRIES:
+        left_out.append(f"Of {totals['inquiries']:,} questions to search services, the latest {INQUIRIES} are listed.")
     return totals | {
+        "inquiries": [row | {"problem": discreet(row["problem"] or "")} for row in explorer.inquiries(db, INQUIRIES)],
         "harvest": harvest_curve(explorer.relevances(db)),
         "outcomes": list(outcomes.items()),
         "seeds": [seed | {"url": discreet(seed["url"])} for seed in explorer.seeds(db, SEEDS)],

@@ -42,9 +42,10 @@ def write_sheet(out: Path, columns: Sequence[str], rows: Iterable[Sequence[objec
 
 def _write_lines(out: Path, columns: Sequence[str], rows: Rows) -> int:
     encode, count = json.JSONEncoder(ensure_ascii=False, default=inert).encode, 0
+    names = [name if name not in columns[:n] else f"{name}_{n + 1}" for n, name in enumerate(columns)]
     with out.open("w", encoding="utf-8", newline="\n") as file:
         for row in rows:
-            file.write(encode(dict(zip(columns, row, strict=True))) + "\n")
+            file.write(encode(dict(zip(names, row, strict=True))) + "\n")
             count += 1
     return count
 

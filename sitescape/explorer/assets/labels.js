@@ -12,7 +12,7 @@ export class Labels {
     Object.assign(context, { textAlign: "center", textBaseline: "middle", lineJoin: "round" });
   }
 
-  /** A cluster's name, centred on a point or as near above or below it as there is room. */
+  /** A cluster's name: in a gap within `clearance` of its heart, or without one on a plate over the marks. */
   over(thing, [x, y], size, clearance = 0) {
     const lines = wrapped(shorten(thing.label, 60), 20);
     const font = { size, weight: 700, colour: thing.style.ink, plate: !clearance };
@@ -41,7 +41,7 @@ export class Labels {
     const height = leading * lines.length;
     const box = centres(width, height)
       .map(([x, y]) => ({ left: x - width / 2, right: x + width / 2, top: y - height / 2, bottom: y + height / 2 }))
-      .find((candidate) => this.isFree(candidate));
+      .find((candidate) => this.isFree(candidate, plate));
     if (!box) return false;
     this.boxes.push({ ...box, thing });
     if (plate) {
@@ -61,9 +61,10 @@ export class Labels {
     this.boxes.push({ left: x - radius, right: x + radius, top: y - radius, bottom: y + radius, mark: true });
   }
 
-  isFree({ left, right, top, bottom }) {
+  isFree({ left, right, top, bottom }, overMarks) {
     if (left < 0 || top < 0 || right > this.width || bottom > this.height) return false;
     return !this.boxes.some((box) => {
+      if (box.mark && overMarks) return false;
       const gap = box.mark ? 0 : GAP;
       return left < box.right + 2 * gap && right > box.left - 2 * gap && top < box.bottom + gap && bottom > box.top - gap;
     });

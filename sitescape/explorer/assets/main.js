@@ -8,6 +8,7 @@ import { showPanel } from "./panel.js";
 import { saveImage } from "./snapshot.js";
 import { followAddress, go, onChange, search, select, state } from "./state.js";
 import { day } from "./text.js";
+import { changesView } from "./views/changes.js";
 import { conceptsView } from "./views/concepts.js";
 import { crawlView } from "./views/crawl.js";
 import { groupsView } from "./views/groups.js";
@@ -19,7 +20,7 @@ import { tilesView } from "./views/tiles.js";
 import { treeView } from "./views/tree.js";
 
 const byId = (id) => document.getElementById(id);
-const views = [mapView, treeView, tilesView, mountainsView, conceptsView, listView, stakeholdersView, groupsView, crawlView].filter((view) => view.available);
+const views = [mapView, treeView, tilesView, mountainsView, conceptsView, listView, stakeholdersView, groupsView, changesView, crawlView].filter((view) => view.available);
 
 function addView(view) {
   const [tabId, paneId] = [`tab-${view.id}`, `view-${view.id}`];
@@ -39,6 +40,7 @@ function showState() {
   showPanel(byId("panel"));
   fill(byId("status"), state.selection && `Selected ${state.selection.label}`);
   const view = views.find(({ id }) => id === state.view);
+  view.tab.scrollIntoView({ block: "nearest", inline: "nearest" });
   view.update ??= view.mount(view.pane);
   view.update({ searched: view.query !== state.query });
   view.query = state.query;

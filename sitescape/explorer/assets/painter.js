@@ -87,13 +87,17 @@ function paintMarks(context, marks, pale) {
   }
 }
 
+function ring(context, node, at, radius, lineWidth) {
+  Object.assign(context, { strokeStyle: "#141b24", lineWidth });
+  traceMark(context, node.style, ...at, radius);
+  context.stroke();
+}
+
 function paintLabels(context, camera, scene, marks, taken) {
   const labels = new Labels(context, camera.width, camera.height, taken);
   const selected = marks.find((mark) => mark.node === scene.selection);
   if (selected) {
-    Object.assign(context, { strokeStyle: "#141b24", lineWidth: 2 });
-    traceMark(context, selected.node.style, ...selected.at, selected.radius + 3);
-    context.stroke();
+    ring(context, selected.node, selected.at, selected.radius + 3, 2);
     labels.beside(selected.node, selected.at, selected.radius + 4, true);
   }
   const few = marks.length <= FEW;
@@ -106,7 +110,13 @@ function paintLabels(context, camera, scene, marks, taken) {
   const share = few ? Infinity : clamp(0.1 * camera.zoom ** 1.2, 0, 1);
   let room = (share * camera.width * camera.height) / LABEL_AREA;
   for (const { node, at, radius } of marks.slice(0, LABEL_TRIES)) {
-    if (room >= 1 && node !== scene.selection && labels.beside(node, at, radius)) room--;
+    if (room < 1) break;
+    if (node === scene.selection || !labels.beside(node, at, radius)) continue;
+    room--;
+    if (few) continue;
+    // In a crowd, a ring shows which mark the name belongs to.
+    ring(context, node, at, radius, 1);
+    labels.keepClear(at, radius);
   }
   if (membersFirst) {
     context.globalAlpha = 0.6;
@@ -133,5 +143,6 @@ function nameRegion(labels, camera, region, few) {
   if (x < 0 || x > camera.width) return;
   const size = Math.round(clamp(camera.width / 45, 11, region.cluster.parent ? 13 : few ? 16 : 14));
   const small = few && region.cluster.members.length <= 24;
-  labels.over(region.cluster, [x, y], size, small ? y - project({ x: region.x, y: region.top })[1] + 14 : 0);
+  const clearance = y - project({ x: region.x, y: region.top })[1] + 14;
+  if (!small || !labels.over(region.cluster, [x, y], size, clearance)) labels.over(region.cluster, [x, y], size);
 }

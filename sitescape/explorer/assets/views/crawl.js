@@ -44,6 +44,18 @@ const seedTable = () =>
     { first: 8 },
   );
 
+function inquiryTable(inquiries) {
+  const columns = [
+    { title: "Asked for", value: ({ job, subject }) => (job === "search" ? `“${subject}”` : `Links to ${subject}`) },
+    { title: "Source", value: (row) => row.source },
+    { title: "Found", numeric: true, value: (row) => row.found },
+    inquiries.some((row) => row.problem) && { title: "Trouble", value: (row) => row.problem },
+  ];
+  const node = table(columns, { first: 8 });
+  node.show(inquiries);
+  return node;
+}
+
 const runTable = () =>
   table(
     [
@@ -77,6 +89,7 @@ export const crawlView = {
     }
     const tags = crawl.outcomes.map(([outcome, count]) => outcomeTag(outcome, `${number(count)} ${outcome}`));
     if (tags.length) body.append(el("h2.part", "Seeds", tags), seeds);
+    if (crawl.inquiries.length) body.append(el("h2.part", "Searches and backlinks"), inquiryTable(crawl.inquiries));
     body.append(el("h2.part", "Runs"), runs);
     runs.show(crawl.runs);
     return ({ searched }) => {

@@ -49,6 +49,7 @@ export const stakeholdersView = {
     let chosen = {};
     const [matrix, evidence, heading] = [matrixOf(choose), evidenceTable(), el("h2.part")];
     const companies = new Set(stakeholders.map((row) => row.company));
+    evidence.classList.add("evidence");
     body.append(matrix, heading, evidence);
 
     function choose(company, type) {

@@ -1,0 +1,60 @@
+// What the latest refresh found.
+
+import { data } from "../data.js";
+import { el, empty, fill, paged, webLink } from "../dom.js";
+import { matches } from "../matching.js";
+import { profileOfSite } from "../model.js";
+import { figures, pickSite } from "../parts.js";
+import { state } from "../state.js";
+import { capital, moment, number } from "../text.js";
+
+/** A line before and after, with the words between their common start and end marked. */
+function edit([before, after]) {
+  const [was, now] = [before, after].map((line) => line.split(/(?<=\s)/));
+  const shorter = Math.min(was.length, now.length);
+  let [head, tail] = [0, 0];
+  while (head < shorter && was[head] === now[head]) head++;
+  while (head + tail < shorter && was.at(-1 - tail) === now.at(-1 - tail)) tail++;
+  const side = (title, tag, words) => {
+    const end = words.length - tail;
+    const marked = [words.slice(0, head).join(""), el(tag, words.slice(head, end).join("")), words.slice(end).join("")];
+    return el("p.edit", el("span.remark", title), el("span", marked));
+  };
+  return [before && side("Before", "del", was), after && side("After", "ins", now)];
+}
+
+function entry([site, url, remark, edits]) {
+  const what = el("div", edits.map(edit), remark && el("p", remark), url && el("p.remark", webLink(url)));
+  const row = el("li.entry", el("div", site && pickSite(site)), what);
+  row.profile = profileOfSite(site);
+  return row;
+}
+
+function changeLists() {
+  const lists = data.changes.parts.map(([heading, total, entries]) => {
+    const shown = entries.filter((row) => matches(row, () => [...row.flat(2), profileOfSite(row[0])?.label]));
+    const count = shown.length < total ? `${number(shown.length)} of ${number(total)}` : number(total);
+    return shown.length > 0 && [el("h2.part", heading, el("span.figure", count)), paged(shown, entry, { into: el("ul"), first: 10 })];
+  });
+  return state.words.length && !lists.some(Boolean) ? empty() : lists;
+}
+
+export const changesView = {
+  id: "changes",
+  title: "Changes",
+  caption:
+    data.changes &&
+    `What the refresh of ${moment(data.changes.finished_at)} found. ` +
+      `It checked ${number(data.changes.checked)} of ${number(data.changes.known)} known pages.`,
+  available: Boolean(data.changes),
+  mount(body) {
+    const { parts, warnings, has_news: hasNews } = data.changes;
+    const lists = el("div.entries");
+    body.append(...warnings.map((warning) => el("p.warning", `${capital(warning)}.`)));
+    body.append(hasNews ? figures(parts.map(([heading, total]) => [number(total), heading])) : empty("Nothing changed."), lists);
+    return ({ searched }) => {
+      if (searched) fill(lists, changeLists());
+      for (const row of lists.querySelectorAll(".entry")) row.classList.toggle("current", row.profile === (state.selection ?? false));
+    };
+  },
+};

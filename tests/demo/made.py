@@ -1,0 +1,63 @@
+"""One run of the demo for all the tests of a process that only read it, and copies for those that change it."""
+
+import shutil
+import sqlite3
+from contextlib import closing
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from tests.conftest import Project
+
+_scratch = TemporaryDirectory()
+
+HOSTILE = (
+    "</script><img src=http://leak.test/ onerror=\"window.ran=1\"><a href='javascript:window.ran=1'>R&amp;D</a>"
+    " <!-- %{x} $y \x01"
+)
+TEXTS = {
+    "page_version": ("title", "description"),
+    "mapped_profile": ("phrases",),
+    "similarity": ("shared_phrases",),
+    "cluster": ("label", "keywords"),
+    "concept": ("label",),
+    "prediction": ("label",),
+    "stakeholder": ("quote",),
+    "person_group": ("label",),
+    "person": ("name",),
+    "keyword": ("keyword",),
+    "change": ("before", "after"),
+    "new_link": ("anchor",),
+    "site": ("detail",),
+    "inquiry": ("subject", "problem"),
+    "run": ("stop_reason",),
+}
+
+
+@cache
+def demo_folder():
+    Project(Path(_scratch.name)).run("demo")
+    return Path(_scratch.name)
+
+
+def changed_demo(folder, *statements):
+    """A copy of the demo's store, after these statements. They may use :hostile."""
+    path = Path(shutil.copy(demo_folder() / "sitescape.db", folder))
+    with closing(sqlite3.connect(path)) as db, db:
+        for statement in statements:
+            db.execute(statement, {"hostile": HOSTILE})
+    return path
+
+
+def hostile_demo(folder):
+    """The demo's store with markup in every text that comes from a page or a user."""
+    return changed_demo(
+        folder,
+        *(
+            f"update {table} set {column} = :hostile || coalesce({column}, '')"
+            for table, columns in TEXTS.items()
+            for column in columns
+        ),
+        "update stakeholder set url = 'javascript:window.ran=1'",
+        "insert into imported_profile (key, name, description, url) values ('x', :hostile, :hostile, 'javascript:1')",
+    )

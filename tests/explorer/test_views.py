@@ -1,0 +1,212 @@
+import struct
+from itertools import combinations
+
+import pytest
+from playwright.sync_api import expect
+
+from sitescape.explorer.report import write_report
+from tests.conftest import Project
+from tests.demo.made import changed_demo, demo_folder, hostile_demo
+from tests.explorer.stores import large_store
+
+TABS = [
+    "Map",
+    "Communities",
+    "Tiles",
+    "Mountains",
+    "Key concepts",
+    "List",
+    "Stakeholders",
+    "Groups",
+    "Changes",
+    "Crawl",
+]
+CHARTS = {"Tiles": ".slicetext", "Mountains": ".annotation-text", "Crawl": ".scatterlayer .trace"}
+NO_WEBGL = """const {getContext} = HTMLCanvasElement.prototype;
+HTMLCanvasElement.prototype.getContext = function (kind) {
+  return kind === "2d" ? getContext.call(this, kind) : null;
+};"""
+
+
+@pytest.fixture
+def demo():
+    return Project(demo_folder())
+
+
+@pytest.fixture
+def report():
+    return demo_folder() / "report.html"
+
+
+def visit(page, tab):
+    page.get_by_role("tab", name=tab).click()
+    view = page.locator(".view:visible")
+    if tab in CHARTS:
+        expect(view.locator(CHARTS[tab]).first).to_be_attached(timeout=60_000)
+    return view
+
+
+def labels(page):
+    return page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(() => done(labels))))")
+
+
+def label(page, text):
+    [found] = [label for label in labels(page) if label["text"] == text]
+    return found
+
+
+def collisions(found):
+    return [
+        (a["text"], b["text"])
+        for a, b in combinations(found, 2)
+        if a["left"] < b["right"] and b["left"] < a["right"] and a["top"] < b["bottom"] and b["top"] < a["bottom"]
+    ]
+
+
+def test_crawled_text_stays_text_in_every_view(show, tmp_path):
+    page = show(write_report(hostile_demo(tmp_path), tmp_path / "a.html", title="<b>$data</b>").path)
+    assert page.title() == page.inner_text("h1") == "<b>$data</b>"
+    assert page.get_by_role("tab").all_inner_texts() == TABS
+    assert any(label["text"].startswith("</script>") for label in labels(page))
+    for tab in TABS[1:]:
+        view = visit(page, tab)
+        if tab == "Tiles":
+            view.locator(".slice").last.hover()
+            expect(view.locator(".hovertext")).to_contain_text("R&amp;D</a>")
+        assert "</script><img" in view.text_content(), tab
+        assert page.locator("img, a:not([href^='http://'])").count() == 0, tab
+    visit(page, "List").locator(".pick").last.click()
+    expect(page.locator("#panel")).to_contain_text("javascript:1")
+    assert page.locator("#panel a, a[href*='leak']").count() == 0
+    with page.expect_download():
+        page.click("#save")
+    assert page.evaluate("window.ran") is None
+
+
+def test_one_selection_and_one_search_reach_every_view(show, report, demo):
+    page = show(report)
+    page.fill("#search", "SUNWHISTLE.example")
+    page.locator("#panel .pick", has_text="Sunwhistle").click()
+    panel = page.locator("#panel")
+    expect(panel.locator("a")).to_have_attribute("href", "http://sunwhistle.example/")
+    [(links,)] = demo.rows("select count(*) from site_links where target_site = 'sunwhistle.example'")
+    [(shared,)] = demo.rows("select shared_phrases from similar where key = 'sunwhistle.example' and rank = 1")
+    expect(panel).to_contain_text(f"Linked from · {links}")
+    expect(panel).to_contain_text(shared, ignore_case=True)
+    assert "Sunwhistle" in [label["text"] for label in labels(page)]
+    assert visit(page, "List").locator("tbody .pick").all_inner_texts() == ["Sunwhistle"]
+    expect(visit(page, "Communities").locator(".leaves")).to_have_text("Sunwhistle")
+    [(count,)] = demo.rows("select count(*) from stakeholders where company = 'sunwhistle.example'")
+    expect(visit(page, "Stakeholders")).to_contain_text(f"{count} stakeholders of Sunwhistle")
+    expect(visit(page, "Changes").locator(".current ins").last).to_contain_text("€")
+    page.go_back()
+    expect(page.get_by_role("tab", selected=True)).to_have_text("Stakeholders")
+
+
+def test_the_map_follows_wheel_drag_and_click(show, report):
+    page = show(report)
+    box, start = page.locator(".plane canvas").bounding_box(), label(page, "Kilowatt Gazette")
+    x, y = box["x"] + start["x"], box["y"] + start["y"]
+    page.mouse.move(x, y)
+    expect(page.locator(".tip")).to_contain_text("Kilowatt Gazette")
+    page.mouse.down()
+    page.mouse.move(x + 30, y + 20)
+    page.mouse.up()
+    moved = label(page, "Kilowatt Gazette")
+    assert (moved["x"] - start["x"], moved["y"] - start["y"]) == pytest.approx((30, 20), abs=1)
+    page.mouse.click(x + 30, y + 20)
+    expect(page.locator("#panel h2")).to_have_text("Kilowatt Gazette")
+    page.keyboard.press("Escape")
+    before = len(labels(page))
+    page.mouse.wheel(0, -300)
+    page.mouse.wheel(0, -300)
+    page.wait_for_function(f"() => labels.length < {before}")
+
+
+def test_the_keyboard_alone_will_do(show, report):
+    page = show(report)
+    page.keyboard.press("/")
+    page.keyboard.type("warmwren")
+    page.keyboard.press("Enter")
+    page.keyboard.press("Enter")
+    expect(page.locator("#panel h2")).to_have_text("Warmwren")
+    page.keyboard.press("Escape")
+    page.keyboard.press("Escape")
+    for key in ("/", "Tab", "Tab", "ArrowRight", "Tab", "Enter"):
+        page.keyboard.press(key)
+    expect(page.get_by_role("tab", selected=True)).to_have_text("Communities")
+    expect(page.locator(".toggle").first).to_have_attribute("aria-expanded", "false")
+
+
+def test_the_list_sorts_and_narrows_to_a_community(show, report, demo):
+    page = show(report, "#list")
+    page.get_by_role("button", name="Site", exact=True).click()
+    names = page.locator("#view-list tbody .pick").all_inner_texts()
+    assert names == sorted(names, key=str.lower)
+    assert [len(names)] == demo.column("select count(*) from profiles")
+    page.locator("#panel .pick").first.click()
+    expect(page.locator("#view-list tbody tr")).to_have_count(demo.column("select max(size) from clusters")[0])
+
+
+def test_a_tile_opens_its_community(show, report, demo):
+    page = show(report)
+    [(name,)] = demo.rows("select label from clusters where level = 2 order by size limit 1")
+    visit(page, "Tiles").locator(".slice", has=page.locator(f"[data-unformatted*='{name.split()[0]}' i]")).last.click()
+    expect(page.locator("#panel h2")).to_be_visible()
+    page.get_by_role("button", name="All communities").click()
+    expect(page.locator("#panel h2")).to_have_count(0)
+
+
+def test_at_phone_width_without_webgl(show, report):
+    page = show(report, width=360, has_touch=True, script=NO_WEBGL)
+    whole = labels(page)
+    assert collisions(whole) == []
+    touch = page.context.new_cdp_session(page)
+    for kind, reach in (("touchStart", 20), ("touchMove", 60), ("touchMove", 120)):
+        points = [{"x": 180 - reach, "y": 450}, {"x": 180 + reach, "y": 450}]
+        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+    touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    assert len(labels(page)) < len(whole)
+    for tab in TABS:
+        assert visit(page, tab).evaluate("view => view.scrollWidth") <= 360, tab
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+    assert page.locator(".contourlayer .contour").count() == 1
+
+
+@pytest.mark.parametrize("tab", ["Map", "Tiles"])
+def test_a_view_is_saved_as_an_image(show, report, tab):
+    page = show(report)
+    width = visit(page, tab).bounding_box()["width"]
+    with page.expect_download() as download:
+        page.click("#save")
+    image = download.value.path().read_bytes()
+    assert (image[1:4], *struct.unpack(">I", image[16:20])) == (b"PNG", 2 * width)
+    assert len(image) > 100_000  # a blank picture packs into far less
+
+
+def test_labels_gain_detail_and_never_collide(show, tmp_path):
+    page = show(write_report(large_store(tmp_path / "a.db", 1500), tmp_path / "a.html").path)
+    assert page.get_by_role("tab").all_inner_texts() == ["Map", "Communities", "Tiles", "Mountains", "List"]
+    far = labels(page)
+    for _ in range(3):
+        page.locator(".plane canvas").press("+")
+    near = labels(page)
+    assert len(near) > len(far) >= 12
+    assert collisions(far) == collisions(near) == []
+    page.get_by_role("slider").press("Home")
+    expect(page.locator(".control")).to_contain_text("top 5 of 1,500")
+
+
+@pytest.mark.parametrize(("kept", "first"), [(0, "List"), (1, "Map")])
+def test_a_store_with_little_or_no_map(show, tmp_path, kept, first):
+    emptied = [
+        f"delete from {table}" for table in ("cluster", "membership", "similarity", "concept", "person", "refresh")
+    ]
+    db = changed_demo(
+        tmp_path, *emptied, f"delete from mapped_profile where id not in (select id from mapped_profile limit {kept})"
+    )
+    page = show(write_report(db, tmp_path / "a.html").path)
+    assert page.get_by_role("tab").all_inner_texts() == [*dict.fromkeys([first, "List"]), "Stakeholders", "Crawl"]
+    for _ in range(2):
+        page.locator("#panel .pick").first.click()
+        expect(page.locator("#panel h2")).to_be_visible()
