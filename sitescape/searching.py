@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from sitescape.crawling import Progress
 from storage.errors import UserError
-from storage.searches import FETCHED, NOT_FETCHED, Result
+from storage.searches import FETCHED, Result
 from storage.store import DEFAULT_PATH, StorePath
 
 if TYPE_CHECKING:
@@ -52,7 +52,7 @@ def search_seeds(queries: "Queries", db: StorePath = DEFAULT_PATH, **options: An
     for tally in found.sources:
         if tally.asked:
             log.warning("%s", tally)
-    if seeds := _as_seeds(result for result in found.results if result.outcome in (FETCHED, NOT_FETCHED)):
+    if seeds := _as_seeds(found.results):
         return seeds
     raise UserError("the search found no page to start from; try other words, or give a seed file")
 

@@ -49,6 +49,10 @@ class Standing(NamedTuple):
     no_link: int
     unreachable: int
 
+    @property
+    def pages(self) -> int:
+        return self.verified + self.candidates + self.no_link + self.unreachable
+
 
 def add(db: sqlite3.Connection, reports: Iterable[Report], source: str, run_id: int, per_site: int) -> Intake:
     """Keep a linking site's first reports, up to `per_site` with those it has. One found false frees its place.
@@ -107,15 +111,15 @@ def usual_targets(db: sqlite3.Connection) -> list[str]:
 
 
 def own_links(db: sqlite3.Connection, target: str) -> list[Report]:
-    """The stored pages of other sites that link to the target, those that do so in their main text first."""
+    """The stored pages of other sites that link to the target and have no verdict, main-text links first."""
     query = """select ?1, site.name, page.key, page.url
         from site as target
         join url as linked on linked.site_id = target.id
         join link on link.target_id = linked.id
         join url as page on page.id = link.source_id
         join site on site.id = page.site_id
-        where target.name = ?1 and site.id != target.id and page.id not in (
-            select page_id from backlink join url on url.id = page_id where target = ?1 and url.key != backlink.key)
+        where target.name = ?1 and site.id != target.id
+            and page.id not in (select page_id from backlink where target = ?1 and page_id is not null)
         group by page.id order by min(region != 'main'), page.id"""
     return list(map(Report._make, db.execute(query, (target,))))
 

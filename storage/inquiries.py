@@ -33,10 +33,15 @@ def record(db: sqlite3.Connection, job: str, source: str, subject: str, run: int
     db.execute("insert or replace into inquiry values (?, ?, ?, ?, ?, ?)", (job, source, subject, run, found, why))
 
 
-def answered(db: sqlite3.Connection, job: str, source: str) -> dict[str, tuple[int, int]]:
-    """For each subject that the source answered whole when last asked: in which run, and how much it gave."""
-    query = "select subject, run_id, found from inquiry where job = ? and source = ? and problem is null"
-    return {subject: (run, found) for subject, run, found in db.execute(query, (job, source))}
+def last_asked(db: sqlite3.Connection, job: str, source: str) -> dict[str, int]:
+    """The run in which the source was last asked about each subject."""
+    return dict(db.execute("select subject, run_id from inquiry where job = ? and source = ?", (job, source)))
+
+
+def answered_since(db: sqlite3.Connection, job: str, source: str, run: int) -> dict[str, int]:
+    """How much the source gave for each subject that it has answered whole after that run."""
+    query = "select subject, found from inquiry where job = ? and source = ? and run_id > ? and problem is null"
+    return dict(db.execute(query, (job, source, run)))
 
 
 def last_ended_run(db: sqlite3.Connection, command: str) -> int:

@@ -71,14 +71,26 @@ class Line:
         """A pause longer than `patience` is not waited for."""
         self._download, self._patience = download, patience
         self._answers: deque[float] = deque(maxlen=10_000)  # their times
-        self.paused_until = 0.0
+        self._paused_until = 0.0
+
+    @property
+    def used(self) -> bool:
+        return bool(self._answers)
+
+    def debts(self, rates: Sequence[Rate]) -> tuple[float, list[float]]:
+        """What the next run must give to `resume`, so as not to hurry the service."""
+        return self._paused_until, list(self._answers)[-max((rate.requests for rate in rates), default=1) :]
+
+    def resume(self, paused_until: float, answers: Sequence[float]) -> None:
+        self._paused_until = paused_until
+        self._answers.extend(min(at, time()) for at in answers)
 
     def pause(self, seconds: float) -> None:
-        self.paused_until = max(self.paused_until, time() + seconds)
+        self._paused_until = max(self._paused_until, time() + seconds)
 
     async def call(self, request: Request, rates: Sequence[Rate], check: Callable[[Reply], None]) -> Any:
         """The JSON of a good reply. `check` sees each reply first, and raises for the service's own errors."""
-        if (wait := self.paused_until - time()) > self._patience:
+        if (wait := self._paused_until - time()) > self._patience:
             raise SourceError(f"it has asked for a pause, of which {wait:,.0f} s are left", final=True)
         tries = 0
         while True:
@@ -101,7 +113,7 @@ class Line:
     def _next_turn(self, rates: Sequence[Rate]) -> float:
         """Counted from the answers, so that the service never sees requests closer together than we do."""
         answers = self._answers
-        return max([self.paused_until, *(answers[-n] + seconds for n, seconds in rates if len(answers) >= n)])
+        return max([self._paused_until, *(answers[-n] + seconds for n, seconds in rates if len(answers) >= n)])
 
     async def _send(self, request: Request) -> Reply:
         started = time()

@@ -25,7 +25,7 @@ class Wikipedia(MediaWiki):
     async def search(self, query: Query) -> AsyncIterator[Hit]:
         async for batch in self.batches(_searching(query) | {"srlimit": min(self.limit, 50), "meta": "siteinfo"}):
             articles = batch["search"]
-            websites = await self._websites([article["title"] for article in articles])
+            websites = await self._websites([str(article["pageid"]) for article in articles if "pageid" in article])
             for article in articles:
                 title = article["title"]
                 yield Hit(self._url(batch, title), title, text_of(article.get("snippet")), websites.get(title))
@@ -48,12 +48,12 @@ class Wikipedia(MediaWiki):
         path = self._article_path.replace("$1", quote(title.replace(" ", "_"), safe=";@$!*(),/~:"))
         return f"{origin_of(self.address + '/')}/{path.removeprefix('/')}"
 
-    async def _websites(self, titles: list[str]) -> dict[str, str | None]:
+    async def _websites(self, ids: list[str]) -> dict[str, str | None]:
         """By title. A wiki that is not tied to Wikidata names no items, so Wikidata hears nothing of it."""
-        if not (titles and self._wikidata):
+        if not (ids and self._wikidata):
             return {}
         try:
-            data = await self.api("query", {"prop": "pageprops", "ppprop": "wikibase_item", "titles": "|".join(titles)})
+            data = await self.api("query", {"prop": "pageprops", "ppprop": "wikibase_item", "pageids": "|".join(ids)})
             pages = data["query"]["pages"].values()
             items = {page["title"]: item for page in pages if (item := page.get("pageprops", {}).get("wikibase_item"))}
             websites = await self._wikidata.websites(list(items.values()))

@@ -81,7 +81,6 @@ class BacklinkSpider(InquiringSpider):
             verify(db, target)
             if self._own:
                 self._add_own_links(db, target)
-                verify(db, target)
         self.standings = [backlinks.standing(db, target) for target in self.targets]
         verified, waiting = sum(s.verified for s in self.standings), sum(s.candidates for s in self.standings)
         return f"{verified:,} backlinks are verified, and {waiting:,} candidates wait"
@@ -94,11 +93,12 @@ class BacklinkSpider(InquiringSpider):
             self.tallies.append(self._own)
             for target in self.targets:
                 self._add_own_links(db, target)
-                standing = backlinks.standing(db, target)
-                self._own.found += standing.verified + standing.candidates + standing.unreachable + standing.no_link
+                self._own.found += backlinks.standing(db, target).pages
 
     def _add_own_links(self, db: sqlite3.Connection, target: str) -> None:
-        backlinks.add(db, backlinks.own_links(db, target), STORE, self.session.run.id, self.per_site)
+        if reports := backlinks.own_links(db, target):
+            backlinks.add(db, reports, STORE, self.session.run.id, self.per_site)
+            verify(db, target)
 
     def _to_fetch(self, db: sqlite3.Connection) -> list[str]:
         """The targets share the budget evenly."""

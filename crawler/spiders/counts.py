@@ -1,11 +1,10 @@
 """Hit counts. The spider fetches no pages, and every count is stored as it comes."""
 
 import sqlite3
-from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from crawler.sources.asking import Tally, explained
+from crawler.sources.asking import explained
 from crawler.sources.line import SourceError
 from crawler.sources.query import Query
 from crawler.sources.source import Source
@@ -24,30 +23,32 @@ class CountSpider(InquiringSpider):
         self.name = "counts"
         super().__init__(**options)
         self._queries = {str(query): query for query in queries}
-        self.counts: dict[str, dict[str, int]] = defaultdict(dict)  # by source and query
 
     async def work(self) -> None:
+        self.counts = {source.name: dict[str, int]() for source in self.sources}  # by source and query
         await self.ask_all(list(self._queries))
         self.require_an_answer()
 
-    def open_subjects(self, db: sqlite3.Connection, source: Source, subjects: Sequence[str], tally: Tally) -> list[str]:
-        cached = {} if self.options.refresh else searches.counts(db, source.name, source.address)
-        known = self.counts[source.name] = {subject: cached[subject] for subject in subjects if subject in cached}
-        tally.asked = tally.answered = tally.found = len(known)
-        return [subject for subject in subjects if subject not in known]
+    def standing(self, db: sqlite3.Connection, source: Source) -> dict[str, int]:
+        self.counts[source.name] = searches.counts(db, source.name, source.address)
+        return dict.fromkeys(self.counts[source.name], 1)
 
     async def inquire(self, source: Source, subject: str) -> tuple[int, SourceError | None]:
+        known, hits, exact, failure = self.counts[source.name], None, False, None
         try:
             hits, exact = await source.count(self._queries[subject]) or (None, False)
         except Exception as error:
-            return 0, explained(source, error)
-        if type(hits) is not int or not 0 <= hits < _LARGEST:
-            return 0, None
-        await self.session.write(
-            lambda db: searches.keep_count(db, source.name, source.address, subject, hits, bool(exact))
-        )
-        self.counts[source.name][subject] = hits
-        return 1, None
+            failure = explained(source, error)
+        if type(hits) is int and 0 <= hits < _LARGEST:
+            known[subject] = hits
+
+        def write(db: sqlite3.Connection) -> None:
+            if subject in known:
+                searches.keep_count(db, source.name, source.address, subject, known[subject], bool(exact))
+            self.record(db, source, subject, subject in known, failure)
+
+        await self.session.write(write)
+        return int(subject in known), failure
 
     def conclude(self, db: sqlite3.Connection) -> str:
         return "; ".join(str(tally) for tally in self.tallies if tally.asked)

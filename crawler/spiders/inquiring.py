@@ -4,7 +4,6 @@ import asyncio
 import sqlite3
 from collections.abc import AsyncIterator, Callable, Sequence
 from pathlib import Path
-from time import time
 from typing import Any, ClassVar
 
 from scrapy.exceptions import CloseSpider
@@ -71,7 +70,7 @@ class InquiringSpider(SessionSpider):
             await self.session.drain()
             try:
                 if not self.session.error:
-                    self.session.ledger.strategy.stop_reason = await self.session.write(self.conclude)
+                    self.session.ledger.strategy.stop_reason = await self.session.write(self._close)
             except Exception as error:
                 self.error = self.error or error
             for tally in self.tallies:
@@ -98,29 +97,37 @@ class InquiringSpider(SessionSpider):
         if asked and all(tally.failed for tally in asked) and not any(tally.found for tally in self.tallies):
             raise AllSourcesFailed(self.tallies)
 
-    def open_subjects(self, db: sqlite3.Connection, source: Source, subjects: Sequence[str], tally: Tally) -> list[str]:
-        """What to ask. Answers to a run that was cut short stand; the longest unanswered go first, for a quota."""
-        answered = inquiries.answered(db, self.job, source.name)
-        stale = self.session.run.id if self.options.refresh else self.last_stale_run(db)
-        standing = {subject for subject in subjects if answered.get(subject, (0,))[0] > stale}
-        tally.asked = tally.answered = len(standing)
-        tally.found = sum(answered[subject][1] for subject in standing)
-        return sorted((s for s in subjects if s not in standing), key=lambda s: answered.get(s, (0,))[0])
-
-    def last_stale_run(self, db: sqlite3.Connection) -> int:
-        return inquiries.last_ended_run(db, self.job)
+    def standing(self, db: sqlite3.Connection, source: Source) -> dict[str, int]:
+        """The subjects that need no asking again, and how much each gave: here, those of a run that was cut short."""
+        return inquiries.answered_since(db, self.job, source.name, inquiries.last_ended_run(db, self.job))
 
     def record(self, db: sqlite3.Connection, source: Source, subject: str, found: int, why: SourceError | None) -> None:
         inquiries.record(db, self.job, source.name, subject, self.session.run.id, found, str(why) if why else None)
 
     async def _ask(self, source: Source, subjects: Sequence[str], tally: Tally) -> None:
-        """A pause that the service asks for outlives the run. A key brings an allowance of its own."""
-        pause = f"pause of {source.name} at {source.address}{' with a key' * bool(source.key)}"
-        source.line.paused_until = await self.session.write(lambda db: state.recall(db, pause, 0.0))
-        subjects = await self.session.write(lambda db: self.open_subjects(db, source, subjects, tally))
-        await ask(source, subjects, self.inquire, tally)
-        if source.line.paused_until > time():
-            await self.session.write(lambda db: state.remember(db, pause, source.line.paused_until))
+        await ask(
+            source, await self.session.write(lambda db: self._open(db, source, subjects, tally)), self.inquire, tally
+        )
+
+    def _open(self, db: sqlite3.Connection, source: Source, subjects: Sequence[str], tally: Tally) -> list[str]:
+        """What to ask, the longest unasked first: neither a quota nor a bad query then holds up the same ones twice."""
+        source.line.resume(*state.recall(db, _line_name(source), (0.0, ())))
+        standing = {} if self.options.refresh else self.standing(db, source)
+        found = [standing[subject] for subject in subjects if subject in standing]
+        tally.asked, tally.answered, tally.found = len(found), len(found), sum(found)
+        last = inquiries.last_asked(db, self.job, source.name)
+        return sorted((subject for subject in subjects if subject not in standing), key=lambda s: last.get(s, 0))
+
+    def _close(self, db: sqlite3.Connection) -> str:
+        for source in self.sources:
+            if source.line.used:
+                state.remember(db, _line_name(source), source.line.debts(source.rates))
+        return self.conclude(db)
+
+
+def _line_name(source: Source) -> str:
+    """A service's rates and pauses outlive the run. A key brings an allowance of its own."""
+    return f"line to {source.name} at {source.address}{' with a key' * bool(source.key)}"
 
 
 def whole_number(name: str, value: int | str | None) -> int | None:

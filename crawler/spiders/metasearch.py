@@ -15,7 +15,7 @@ from crawler.sources.query import Query
 from crawler.sources.source import Hit, Source
 from crawler.spiders.inquiring import InquiringSpider
 from pipelines.fusion import Fused, fuse
-from pipelines.tables import Column, read_table
+from pipelines.tables import Column, read_table, read_text
 from pipelines.urls import from_typed, key_of
 from storage import inquiries, searches
 from storage.errors import UserError
@@ -50,14 +50,16 @@ class MetaSearchSpider(InquiringSpider):
         self.queries = read_queries(self.seeds)
         return super().new_session()
 
-    def last_stale_run(self, db: sqlite3.Connection) -> int:
-        return 0 if self._for_crawl else super().last_stale_run(db)
+    def standing(self, db: sqlite3.Connection, source: Source) -> dict[str, int]:
+        return (
+            inquiries.answered_since(db, self.job, source.name, 0) if self._for_crawl else super().standing(db, source)
+        )
 
     async def work(self) -> None:
         await self.ask_all(list(self.queries))
         self.require_an_answer()
-        results = await self.session.write(self._fuse)
         if not self._for_crawl:
+            results = await self.session.write(self._fuse)
             wanted = [result for result in results if self.options.refresh or not result.page_id]
             urls = dict.fromkeys(result.url for result in sorted(wanted, key=lambda result: result.rank))
             self.fetch(list(urls))
@@ -81,16 +83,27 @@ class MetaSearchSpider(InquiringSpider):
 
     def conclude(self, db: sqlite3.Connection) -> str:
         self.results = self._fuse(db)
-        return f"{len(self.results):,} results, of which {sum(r.outcome == FETCHED for r in self.results):,} are stored"
+        stored = sum(result.outcome == FETCHED for result in self.results)
+        if self._for_crawl:  # whatever the crawl has fetched since, it must get the same seeds when it resumes
+            self.results = [
+                result for query in self.queries for result in _results(query, searches.hits(db, query), {})
+            ]
+        return f"{len(self.results):,} results, of which {stored:,} are stored"
 
     def _fuse(self, db: sqlite3.Connection) -> list[Result]:
-        return [result for query in self.queries for result in _fuse_query(db, query)]
+        every = []
+        for query in self.queries:
+            hits = searches.hits(db, query)
+            results = _results(query, hits, inquiries.landings(db, {hit.key for hit in hits}))
+            searches.keep_results(db, query, results)
+            every += results
+        return every
 
 
 def read_queries(given: Queries) -> dict[str, Query]:
     """By the text as it was typed."""
     if isinstance(given, os.PathLike) or (isinstance(given, str) and os.path.isfile(given)):  # noqa: PTH113
-        given = [row["query"] for row in read_table(Path(given), [_QUERY_COLUMN], plain_list=True)]
+        given = _queries_in(Path(given))
     texts = [one_line(text, len(text)) for text in (given.splitlines() if isinstance(given, str) else given)]
     queries = {text: Query.typed(text) for text in texts if text}
     if not queries:
@@ -101,15 +114,18 @@ def read_queries(given: Queries) -> dict[str, Query]:
     return queries
 
 
-def _fuse_query(db: sqlite3.Connection, query: str) -> list[Result]:
+def _queries_in(path: Path) -> list[str]:
+    """In a text file, quotation marks are the query's own."""
+    if path.suffix.lower() == ".txt":
+        return [line for line in read_text(path).splitlines() if not line.startswith("# ")]
+    return [row["query"] for row in read_table(path, [_QUERY_COLUMN], plain_list=True)]
+
+
+def _results(query: str, hits: list[Ranked], landings: dict[str, Landing]) -> list[Result]:
     """URLs that are known to redirect to one page count as that page."""
-    hits = searches.hits(db, query)
-    landings = inquiries.landings(db, {hit.key for hit in hits})
     pages = {key: landing.end_key for key, landing in landings.items() if landing.status == 200}
     fused = fuse(hits, lambda key: pages.get(key, key))
-    results = [_result(query, rank, page, landings) for rank, page in enumerate(fused, 1)]
-    searches.keep_results(db, query, results)
-    return results
+    return [_result(query, rank, page, landings) for rank, page in enumerate(fused, 1)]
 
 
 def _result(query: str, rank: int, page: Fused, landings: dict[str, Landing]) -> Result:

@@ -1,9 +1,9 @@
 -- What search and backlink sources have answered. URLs are kept as text with their keys,
 -- since most of them are never fetched.
 
--- The last time that a source was asked for a query's results or a site's backlinks.
+-- The last time that a source was asked for a query's results, its hit count or a site's backlinks.
 create table inquiry (
-    job text not null check (job in ('search', 'backlinks')),
+    job text not null check (job in ('search', 'count', 'backlinks')),
     source text not null,
     subject text not null,
     run_id integer not null references run,
@@ -68,9 +68,15 @@ create table backlink (
 create view inquiries as
 select job, source, subject, found, problem, run_id from inquiry;
 
+-- A crawl that starts from the results may have stored a page since the search.
 create view search_results as
-select query, result.url, rank, sources, score, title, snippet, outcome, page.url as page_url
-from search_result as result left join url as page on page.id = page_id;
+select query, result.url, rank, sources, score, title, snippet,
+    iif(page_id is null and later.url is not null, 'fetched', outcome) as outcome,
+    coalesce(landing.url, later.url) as page_url
+from search_result as result
+left join url as landing on landing.id = page_id
+left join url as later on later.url = result.url
+    and (select status from page join page_version as v on v.id = version_id where page.url_id = later.id) = 200;
 
 create view search_ranks as
 select query, source, rank, url, title, snippet from search_hit;

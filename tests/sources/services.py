@@ -57,10 +57,10 @@ def _page(items, number):
 
 def _wikipedia(asked, items):
     if asked.get("prop") == "pageprops":
-        return {"query": {"pages": {str(n): {"title": title} for n, title in enumerate(asked["titles"].split("|"))}}}
+        return {"query": {"pages": {n: {"title": items[int(n)]} for n in asked["pageids"].split("|")}}}
     if asked["list"] == "search":
         start, onward = int(asked.get("sroffset", 0)), "sroffset"
-        found = [{"ns": 0, "title": i, "snippet": f'<span class="searchmatch">{i}</span> &amp; co'} for i in items]
+        found = [{"pageid": n, "title": i, "snippet": f"<span>{i}</span> &amp; co"} for n, i in enumerate(items)]
         query = {"searchinfo": {"totalhits": len(items)}, "search": found[start:][:PAGE]}
     else:
         start, onward = int(asked.get("eucontinue", 0)), "eucontinue"

@@ -157,6 +157,13 @@ def test_requests_keep_to_the_rate_and_to_the_pauses_asked_for(project, web):
     assert all(gap > least - 0.01 for gap, least in zip(gaps, (0.5, 0.2, 1), strict=True))
 
 
+def test_a_rate_holds_from_one_run_to_the_next(ask, web, monkeypatch):
+    monkeypatch.setattr("crawler.sources.tavily.Tavily.rates", (Rate(1, 1),))
+    offer(web, "tavily", [])
+    assert ask("tavily") == ask("tavily")
+    assert web.requests[1].at - web.requests[0].at > 0.99
+
+
 def test_wikimedia_allows_more_with_a_contact(monkeypatch):
     monkeypatch.setenv("SITESCAPE_WIKIPEDIA_URL", "https://de.wikipedia.org")
     assert Rate(10, 60) in Wikipedia(None, Terms()).rates

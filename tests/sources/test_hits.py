@@ -26,7 +26,7 @@ def test_a_batch_that_meets_the_quota_resumes_where_it_stopped(project, web):
     assert len(web.requests) == 3
     within(100)
     assert hit_counts(project.db, "openalex", queries) == dict.fromkeys(queries, 0)
-    assert [parameters(r)["search"] for r in web.requests[3:]] == [f'"name {n}" AND "word"' for n in range(2, 6)]
+    assert [parameters(r)["search"] for r in web.requests[3:]] == [f'"name {n}" AND "word"' for n in (3, 4, 5, 2)]
 
 
 def test_another_address_has_other_counts(project, web, monkeypatch):

@@ -140,8 +140,10 @@ def test_a_crawl_starts_from_queries_and_resumes_without_searching_again(project
     assert not web.asked("http://a.test")
     sitescape.crawl(seeds, project.db, delay=0, strategy="breadth-first")
     assert "Next" in project.column("select title from pages")
+    assert project.column("select page_url from search_results where outcome = 'fetched'") == ["http://a.test/"]
     asked = len(web.asked("http://searxng.test"))
-    assert search_seeds(["solar"], project.db, source="searxng")[0] == seeds[0]
+    assert search_seeds(["solar"], project.db, source="searxng") == seeds
+    assert project.column("select outcome from search_results where rank < 3") == ["fetched", "HTTP 404"]
     assert len(web.asked("http://searxng.test")) == asked
 
 
@@ -201,14 +203,14 @@ def test_both_spiders_run_under_scrapy_and_log_no_key(project, web, monkeypatch)
     monkeypatch.setenv("SITESCAPE_MOJEEK_KEY", KEY)
     offer(web, "mojeek", ["a"])
     web.pages["http://a.test/"] = page("A", link("http://acme.test/"))
-    queries = project.file("queries.txt", "solar power\nwind, offshore\n")
+    queries = project.file("queries.txt", '"solar power"\n\nwind, offshore\n')
     for spider, seeds, source in (("metasearch", queries, "mojeek,tavily"), ("backlinks", "acme.test", "store")):
         arguments = ["-a", f"seeds={seeds}", "-a", f"db={project.db}", "-a", f"source={source}", "-L", "DEBUG"]
         environment = os.environ | {"SCRAPY_SETTINGS_MODULE": "crawler.settings"}
         command = [sys.executable, "-m", "scrapy", "crawl", spider, *arguments]
         done = subprocess.run(command, env=environment, cwd=project.folder, capture_output=True, text=True)
         assert done.returncode == 0 and "Traceback" not in done.stderr and "s3cr3t" not in done.stderr, done.stderr
-    assert project.column("select query from search_results order by 1") == ["solar power", "wind, offshore"]
+    assert project.column("select query from search_results order by 1") == ['"solar power"', "wind, offshore"]
     assert project.rows("select target_site, url, source, verified from backlinks") == [
         ("acme.test", "http://a.test/", "store", 1)
     ]
