@@ -1,0 +1,117 @@
+"""From the evidence on links to their priorities: the odds of a relevant page, and then what the analyst prefers."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from crawler.focus.candidates import ADDRESS_WIDTH, SOURCES, Candidates
+from crawler.focus.critic import Critic
+from crawler.focus.cues import CHORE, KEY_PAGE
+from crawler.focus.scores import Scores
+from mining.relevance.apprentice import Apprentice
+from mining.relevance.reading import WIDTH
+from mining.relevance.topic import LINE, logistic
+from mining.text.vectors import Array, unit
+
+# For each sign: its weight in the first guess at the log-odds, and how freely the apprentice may change that.
+_SIGNS = {
+    "constant": (-0.5, 1.0),
+    "name": (3.3, 1.0),  # how close the anchors and the URL are to the topic
+    "context": (4.8, 1.0),
+    "votes": (0.5, 0.15),  # the relevance of the linking pages, each shared among its links
+    "sources": (0.0, 0.5),  # their mean relevance
+    "page yield": (2.0, 1.0),
+    "block yield": (2.0, 1.0),
+    "menu": (-0.3, 0.3),
+    "within": (0.0, 0.3),
+    "site": (1.0, 0.5),  # the relevance of the target's site, once it has pages
+}
+_GUESS, _FREEDOM = np.array(list(_SIGNS.values()), np.float32).T
+_NAME, _CONTEXT, _ADDRESS = 1.0, 0.0, 1.0
+
+# Preferences, in log-odds. No outcome of a fetch unteaches them.
+_CHOSEN_SITE = 1.0
+_EACH_DOUBLING_OF_PAGES = -0.2
+_EACH_DOUBLING_OF_SEEDS = 0.15
+_EACH_DETOUR = -0.2
+_CHORE = -3.0
+_KEY_PAGE = -3.0, 8.0  # on an off-topic site, and the rise to a relevant one
+_FAIRNESS = 0.5
+
+
+class _Evidence(NamedTuple):
+    features: Array
+    guesses: Array
+    segments: Array
+
+
+class Odds:
+    def __init__(self, candidates: Candidates, scores: Scores, critic: Critic) -> None:
+        self._candidates, self._scores, self._critic = candidates, scores, critic
+        self._apprentice = Apprentice(len(_SIGNS) + WIDTH + ADDRESS_WIDTH, SOURCES)
+        self._studied = 0
+
+    def teach(self, slots: Array, page_ids: Array) -> None:
+        """These links led to these pages."""
+        features, guesses, _ = self._evidence(slots)
+        self._apprentice.teach(page_ids, features, guesses, self._candidates.places[:, slots])
+
+    def study(self) -> None:
+        self._apprentice.study(self._scores.pages["relevance"][self._apprentice.page_ids])
+
+    def priorities(self, slots: Array) -> Array:
+        features, guesses, segments = self._evidence(slots)
+        odds = guesses + self._apprentice.correction(features) + self._preferences(slots, segments)
+        floor = _KEY_PAGE[0] + _KEY_PAGE[1] * self._scores.standing(self._candidates.sites[slots])
+        first = self._candidates.kinds[slots] == KEY_PAGE
+        return logistic(np.where(first, np.logaddexp(odds + 1, floor), odds) / 2)
+
+    def detours(self, slots: Array) -> Array:
+        """The fewest off-topic pages in a row that lead to each link."""
+        sources = self._candidates.sources[slots]
+        detours = np.where(sources > 0, self._scores.pages["detour"][sources], np.iinfo(np.int32).max).min(axis=1)
+        return np.asarray(detours * (sources[:, 0] > 0))
+
+    def _evidence(self, slots: Array) -> _Evidence:
+        candidates, scores, topic = self._candidates, self._scores, self._critic.topic
+        names, contexts = unit(candidates.names[slots]), unit(candidates.contexts[slots])
+        nothing = np.zeros(len(slots), int)
+        name, _ = topic.affinity(names) if topic else (nothing, nothing)
+        context, segments = topic.affinity(contexts) if topic else (nothing, nothing)
+        sources, sites = candidates.sources[slots], candidates.sites[slots]
+        source_sites = scores.pages["site"][sources]
+        within = source_sites == sites[:, None]
+        # A relevant site's list of partners is worth following, however little the list itself says.
+        worth = np.maximum(scores.pages["relevance"][sources], scores.standing(source_sites) * ~within * 0.9)
+        votes = (worth / np.sqrt(scores.pages["links"][sources] + 5)).sum(axis=1)
+        known = (scores.sites["pages"][sites] > 0) & ~candidates.shortened[slots]
+        signs = np.column_stack(
+            [
+                np.ones(len(slots)),
+                name,
+                context,
+                np.log(votes + 0.01) + 1.5,
+                worth.sum(axis=1) / np.maximum(np.count_nonzero(sources, axis=1), 1) - LINE,
+                *self._apprentice.yields(candidates.places[:, slots]),
+                ~candidates.in_text[slots],
+                within.any(axis=1),
+                (scores.site_relevance(sites) - LINE) * known,
+            ]
+        ).astype(np.float32)
+        features = np.hstack(
+            [signs * _FREEDOM, names * _NAME + contexts * _CONTEXT, candidates.addresses[slots] * _ADDRESS]
+        )
+        return _Evidence(features, signs @ _GUESS, segments)
+
+    def _preferences(self, slots: Array, segments: Array) -> Array:
+        """New sites, the user's sites, and segments that have had little so far. A shortener is no site."""
+        candidates, finds = self._candidates, self._critic.finds
+        sites = self._scores.sites[np.where(candidates.shortened[slots], 0, candidates.sites[slots])]
+        return np.asarray(
+            _CHOSEN_SITE * sites["chosen"]
+            + _EACH_DOUBLING_OF_PAGES * np.log2(1 + sites["pages"])
+            + _EACH_DOUBLING_OF_SEEDS * np.log2(np.maximum(sites["seeds"], 1))
+            + _EACH_DETOUR * self.detours(slots)
+            + _CHORE * (candidates.kinds[slots] == CHORE)
+            - _FAIRNESS * ((finds + 1) / (finds.max() + 1))[segments]
+        )

@@ -1,0 +1,1 @@
+"""What a focused crawl learns: the topic of its examples, and which links lead to it."""

@@ -1,0 +1,125 @@
+"""A topic, learned from positive examples and the unlabelled pages that a crawl has met.
+
+The pages that lie far from every example stand in for negative examples. Their mean is taken out of all vectors, and
+with it what the whole web shares: its language, its genre and its boilerplate. The examples then fall into segments,
+and a page is as relevant as it is close to its nearest segment, measured against how close the segment's own
+examples are to each other.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from mining.text.vectors import Array, unit
+
+LINE = 0.5  # relevance from here up counts as on topic
+SEGMENTS = 12
+
+_ALIKE = 0.1  # the mean cosine at which an example joins a segment
+_SHARED = 2.0  # how many examples' weight the whole topic has in each segment
+_USUAL, _LOOSEST, _TIGHTEST = 0.4, 0.25, 0.6  # the cosine of an on-topic page to its segment
+_MIDPOINT, _STEEPNESS = 0.62, 6.0
+_CHANCE = 0.1  # the cosine that unrelated texts reach
+_FAR = 0.3  # a page this much farther from the examples than they are from each other is surely off topic
+
+
+@dataclass(frozen=True)
+class Examples:
+    """Unit rows. `words` is the vector of what the user typed, or zeros."""
+
+    pages: Array
+    words: Array
+
+    def __bool__(self) -> bool:
+        return bool(len(self.pages) or self.words.any())
+
+
+class Topic:
+    def __init__(self, wanted: Examples, unwanted: Examples, met: Array) -> None:
+        """`wanted` must hold something. `met` are the vectors of other pages, on topic or not."""
+        self._background = _background(wanted.pages if len(wanted.pages) else wanted.words[None], met)
+        self._segments, self._yardsticks = _segments(self._centred(wanted.pages), self._words(wanted))
+        against = [*_means(self._centred(unwanted.pages)), self._words(unwanted)]
+        basis = np.linalg.qr(self._segments.T)[0]
+        self._against = unit(against - against @ basis @ basis.T)  # only what sets them apart from the topic
+
+    def judge(self, pages: Array) -> tuple[Array, Array]:
+        """Each page's relevance from 0 to 1, and its segment."""
+        centred = self._centred(pages)
+        closeness = centred @ self._segments.T / self._yardsticks
+        score = closeness.max(axis=1) - self._objection(centred) / _USUAL
+        return logistic(_STEEPNESS * (score - _MIDPOINT)), closeness.argmax(axis=1)
+
+    def affinity(self, phrases: Array) -> tuple[Array, Array]:
+        """For the vectors of short texts: the cosine to the nearest segment, less any objection, and that segment."""
+        cosines = phrases @ self._segments.T
+        return cosines.max(axis=1) - self._objection(phrases), cosines.argmax(axis=1)
+
+    def pull(self, page: Array, parts: Array) -> Array:
+        """How far each of the vectors that a page is summed from raises or lowers its relevance."""
+        centred = self._centred(page[None])
+        direction = self._segments[self.judge(page[None])[1][0]]
+        if self._objection(centred)[0]:
+            direction = direction - self._against[(self._against @ centred[0]).argmax()]
+        return np.asarray(parts @ direction)
+
+    def _centred(self, pages: Array) -> Array:
+        return unit(pages - self._background)
+
+    def _words(self, examples: Examples) -> Array:
+        words, background = examples.words, self._background
+        return np.asarray(unit((words - (words @ background) * background)[None])[0])
+
+    def _objection(self, vectors: Array) -> Array:
+        return np.asarray(np.maximum((vectors @ self._against.T).max(axis=1) - _CHANCE, 0))
+
+
+def logistic(values: Array) -> Array:
+    return np.asarray(0.5 + 0.5 * np.tanh(values / 2))
+
+
+def _background(examples: Array, met: Array) -> Array:
+    """The mean of the pages that lie farther from the examples than those do from each other."""
+    if not len(met):
+        return np.zeros(examples.shape[1], np.float32)
+    distances = 1 - (met @ examples.T).max(axis=1)
+    among = 1 - (examples @ examples.T - 2 * np.eye(len(examples))).max(axis=1)
+    near = min(np.median(among), np.quantile(distances, 0.7 if len(examples) > 1 else 0.3))
+    weights = np.clip((distances / max(near, 0.01) - 1) / _FAR, 0, 1)
+    return np.asarray(weights @ met / (weights.sum() + 1), np.float32)
+
+
+def _segments(examples: Array, words: Array) -> tuple[Array, Array]:
+    """The direction of each segment, and the cosine to it that an on-topic page can be expected to have."""
+    if not len(examples):
+        return words[None], np.array([_USUAL])
+    directions, yardsticks = [], []
+    for members in _groups(examples):
+        shares = np.full(len(examples), _SHARED / len(examples), np.float32)
+        shares[members] += 1
+        total = shares @ examples
+        directions.append(unit(total[None])[0] + words)
+        without_each = unit(unit(total - shares[members, None] * examples[members]) + words)
+        held_out = np.einsum("ij,ij->i", without_each, examples[members]) if len(members) > 1 else np.zeros(0)
+        yardsticks.append((held_out.sum() + _USUAL) / (len(held_out) + 1))
+    return unit(np.array(directions)), np.clip(yardsticks, _LOOSEST, _TIGHTEST)
+
+
+def _means(examples: Array) -> list[Array]:
+    return [examples[members].mean(axis=0) for members in _groups(examples)]
+
+
+def _groups(examples: Array) -> list[list[int]]:
+    """Average-link clustering, until no two groups are alike and there are at most `SEGMENTS`."""
+    groups = [[n] for n in range(len(examples))]
+    alike = (examples @ examples.T).astype(float)
+    np.fill_diagonal(alike, -np.inf)
+    for left in range(len(examples), 1, -1):
+        a, b = divmod(int(alike.argmax()), len(groups))
+        if alike[a, b] < _ALIKE and left <= SEGMENTS:
+            break
+        sizes = len(groups[a]), len(groups[b])
+        alike[a] = alike[:, a] = np.average(alike[[a, b]], axis=0, weights=sizes)
+        alike[b] = alike[:, b] = -np.inf
+        groups[a], groups[b] = groups[a] + groups[b], []
+    return [members for members in groups if members]

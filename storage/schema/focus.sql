@@ -1,0 +1,11 @@
+-- How many off-topic pages in a row led to a page, itself included. Pages with none are left out.
+create table detour (url_id integer primary key references url, length integer not null);
+
+create table site_tag (
+    site_id integer not null references site,
+    tag text not null,
+    primary key (site_id, tag)
+) without rowid;
+
+create view site_tags as
+select site.name as site, tag from site_tag join site on site.id = site_id;
