@@ -12,7 +12,8 @@ PairKey = tuple[str, str]
 _LISTED = "in (select value from json_each(?1))"
 _PAGES = """
     select url.id, url.url, site.name, v.title, v.text, coalesce(json_extract(v.organization, '$.name'), '') || '',
-        v.headings, v.alt_text, coalesce(page.duplicate_of, url.id)
+        v.headings, v.alt_text, coalesce(json_extract(v.organization, '$."@type"'), '') || '',
+        coalesce(page.duplicate_of, url.id)
     from site
     join url on url.site_id = site.id
     join page on page.url_id = url.id
@@ -93,7 +94,7 @@ def links_from(db: sqlite3.Connection, url_id: int) -> list[Any]:
 
 
 def pages(db: sqlite3.Connection, url_ids: Collection[int]) -> list[Any]:
-    """Id, URL, site, title, text, organisation, headings, alt text, and an id that is equal for copies of a page."""
+    """Id, URL, site, title, text, owner's name, headings, alt text, owner's type, and an id shared by copies."""
     return db.execute(f"{_PAGES} and url.id {_LISTED}", (bulk.array(url_ids),)).fetchall()
 
 

@@ -66,14 +66,16 @@ def _kind_cues(pair: Pair, lexicon: Lexicon) -> Iterator[Cue]:
         yield _SAME_NAME
     if pair.page:
         yield from (cue for _, _, cue in lexicon.find("title", words.tokens(pair.page.title[:300].lower())))
+        yield from (cue for _, _, cue in lexicon.find("schema", words.tokens(pair.page.schema_type.lower())))
         yield from lexicon.of_text(pair.page.text[:TEXT_CHARACTERS])
 
 
 def _relation_cues(mention: Mention, lexicon: Lexicon) -> Iterator[tuple[Cue, float]]:
+    """Each cue around the name, with the share of its weight that counts."""
     own = _HEARSAY if mention.hearsay else 1
     lead = 1 if mention.listed else _LEAD
     before = mention.lead + mention.before
-    matches = reversed([(start, end, cue) for start, end, cue in _affirmed(lexicon, "before", before)])
+    matches = reversed(list(_affirmed(lexicon, "before", before)))
     gaps = ((cue, before[end:], own * (lead if start < len(mention.lead) else 1)) for start, end, cue in matches)
     yield from _faded(gaps, _FADE_BEFORE)
     gaps = ((cue, mention.after[:start], own) for start, _, cue in _affirmed(lexicon, "after", mention.after))
@@ -81,13 +83,17 @@ def _relation_cues(mention: Mention, lexicon: Lexicon) -> Iterator[tuple[Cue, fl
     yield from _turned(mention, lexicon)
     yield from ((cue, 1) for _, _, cue in lexicon.find("near", mention.window))
     for tokens, share in zip(mention.headings, _HEADINGS, strict=True):
-        share *= 1 if mention.listed else _HEADING_OVER_PROSE
-        for start, _, cue in lexicon.find("heading", tokens):
-            yield cue, share * (_BURIED if start > 1 and len(tokens) > _HEADING_WORDS else 1)
-        if NAMED in tokens:  # as in the title "Acme acquires Bolt"
-            at = tokens.index(NAMED)
-            for zone, side in (("before", tokens[max(at - 3, 0) : at]), ("after", tokens[at + 1 : at + 4])):
-                yield from ((cue, share * own) for _, _, cue in _affirmed(lexicon, zone, side))
+        yield from _heading_cues(tokens, share * (1 if mention.listed else _HEADING_OVER_PROSE), lexicon)
+
+
+def _heading_cues(tokens: list[str], share: float, lexicon: Lexicon) -> Iterator[tuple[Cue, float]]:
+    for start, _, cue in lexicon.find("heading", tokens):
+        yield cue, share * (_BURIED if start > 1 and len(tokens) > _HEADING_WORDS else 1)
+    if NAMED in tokens:  # as in the title "Bolt acquires Acme"
+        at = tokens.index(NAMED)
+        for zone, side in (("before", tokens[max(at - 3, 0) : at]), ("after", tokens[at + 1 : at + 4])):
+            own = 1 if WE in side or OUR in side else _HEARSAY
+            yield from ((cue, share * own) for _, _, cue in _affirmed(lexicon, zone, side))
 
 
 def _turned(mention: Mention, lexicon: Lexicon) -> Iterator[tuple[Cue, float]]:

@@ -18,7 +18,7 @@ TYPES = (
 # These zones tell of the relation between a page's owner and a party that it names.
 RELATION_ZONES = ("before", "after", "near", "heading")
 # These tell what kind of site a page belongs to.
-KIND_ZONES = ("title", "text", "site")
+KIND_ZONES = ("title", "text", "site", "schema")
 
 # A page's owner is spoken of by these two words alone, so that one cue covers "us", "we" and its name.
 WE, OUR = "we", "our"

@@ -56,21 +56,36 @@ class Mention:
 def locate(text: str, anchor: str, context: str, heading: str, main: bool) -> Place:
     """Find a link in its page's text, from the few words that the store keeps around it."""
     words_around = context.removeprefix(f"{heading}: ") if heading and context != heading else context
-    section = max(f"\n{text}\n".find(f"\n{heading}\n"), 0) if heading else 0
-    if words_around == anchor:  # a line of its own, or an image
-        start = f"\n{text}\n".find(f"\n{anchor}\n", section) if anchor else -1
-        if start >= 0:
-            return Place(text, start, start + len(anchor), anchor, heading, main)
-        opening = text[section : section + _BEFORE].split("\n")[: 3 if heading else 0]  # may say "Trusted by"
-        lines = "\n".join([*opening, ""])
-        return Place(lines, len(lines), len(lines), anchor, heading, main)
+    if words_around == anchor:
+        return _standing_alone(text, anchor, heading, main)
     at = text.find(words_around)
     if at < 0:
         text, at = words_around, 0
-    spans = [found.span() for found in re.finditer(re.escape(anchor), words_around)] if anchor else []
-    middle = len(words_around) / 2
-    start, end = min(spans, key=lambda span: abs(sum(span) / 2 - middle), default=(len(words_around),) * 2)
-    return Place(text, at + start, at + end, anchor, heading, main)
+    # The link is in the middle of its context, unless its line ends sooner. An image's words are not there at all.
+    start = words_around.find(anchor, max((len(words_around) - len(anchor)) // 2 - 12, 0))
+    start = words_around.rfind(anchor) if start < 0 else start
+    if start < 0 or not anchor:
+        return Place(text, at + len(words_around), at + len(words_around), anchor, heading, main)
+    return Place(text, at + start, at + start + len(anchor), anchor, heading, main)
+
+
+def _standing_alone(text: str, anchor: str, heading: str, main: bool) -> Place:
+    """A link that is a line of its own, or an image."""
+    section = max(_line_start(text, heading, 0), 0)
+    if (start := _line_start(text, anchor, section)) >= 0:
+        return Place(text, start, start + len(anchor), anchor, heading, main)
+    opening = text[section : section + _BEFORE].split("\n")[: 3 if heading else 0]  # may say "Trusted by"
+    lines = "\n".join([*opening, ""])
+    return Place(lines, len(lines), len(lines), anchor, heading, main)
+
+
+def _line_start(text: str, line: str, start: int) -> int:
+    """Like `find`, for a whole line."""
+    if text == line or text.startswith(f"{line}\n", start):
+        return start if line else -1
+    if (found := text.find(f"\n{line}\n", start)) >= 0:
+        return found + 1
+    return len(text) - len(line) if line and text.endswith(f"\n{line}") else -1
 
 
 @dataclass(frozen=True)
@@ -156,7 +171,7 @@ def _shaped(tokens: list[str], vocabulary: Collection[str], titled: bool) -> lis
     capital = [False, *(token[0].isupper() for token in tokens), False]
     for n, token in enumerate(tokens):
         word = token.lower()
-        if capital[n + 1]:
+        if capital[n + 1]:  # a name, unless it is a common word with another reason for its capital
             alone = not capital[n + 2] and (not capital[n] or shaped[-1] != OTHER)
             plain = (word in vocabulary or word in stops) and (titled or alone or n == 0 or word in _FIRST_PERSON)
             word = word if plain or (n == 0 and alone and word.endswith(("s", "ed", "ly", "ing"))) else OTHER
@@ -183,7 +198,10 @@ def _is_hearsay(before: list[str], after: list[str]) -> bool:
 def _quote(place: Place, before: str, after: str, lead: str) -> str:
     """The sentence. A name that stands alone is given under its heading and the line that introduces it."""
     if len(before) > _QUOTE_SIDE:
-        before = f"{before[: _QUOTE_SIDE * 2 // 3]} … {before[-_QUOTE_SIDE // 3 :]}"
+        start, end = before[: _QUOTE_SIDE * 2 // 3], before[-_QUOTE_SIDE // 3 :]
+        before = f"{start.rsplit(' ', 1)[0]} … {end.split(' ', 1)[-1]}"
+    if len(after) == _AFTER:
+        after = f"{after.rsplit(' ', 1)[0]} …"
     sentence = f"{before}{place.label}{after}".strip()
     introductions = [line for line in lead.splitlines() if line.endswith((":", " by", " with", " include"))]
     heading = place.heading if len(sentence) < _QUOTE_SIDE / 2 and place.heading != sentence else ""

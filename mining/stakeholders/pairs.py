@@ -31,6 +31,7 @@ class Page:
     organization: str = ""  # the name that the page gives its owner
     headings: str = ""  # one a line, like the next
     alt_text: str = ""
+    schema_type: str = ""  # of its owner, in schema.org's terms
     original: int = 0  # equal for copies of one page
     links: list[Link] = field(default_factory=list)
 
@@ -70,9 +71,9 @@ def outbound_pairs(
         for link in page.links:
             places[link.site].append((page, _linked(page, link)))
         unlinked += [(page, *found) for found in _named(page, gazetteer, seen)]
-    everything = "\n".join(seen)
+    plain_words = set(" ".join(seen).split()) if unlinked else set()
     for page, site, place in unlinked:
-        if not _is_plain_word(place, everything, vocabulary):
+        if not _is_plain_word(place, plain_words, vocabulary):
             places[site].append((page, place))
     for site, found in places.items():
         if not _is_own(site, company):
@@ -138,8 +139,8 @@ def _named(page: Page, gazetteer: Gazetteer, seen: set[str]) -> Iterator[tuple[s
                 yield site, Place("", 0, 0, line, heading, True)
 
 
-def _is_plain_word(place: Place, everything: str, vocabulary: Collection[str]) -> bool:
+def _is_plain_word(place: Place, plain_words: set[str], vocabulary: Collection[str]) -> bool:
     """Careers in a menu is not careers.com: a name has its capital even where a plain word would not."""
     word = place.label.lower()
     opens = place.start == 0 or place.text[place.start - 1] == "\n" or place.text[place.start - 2] in ".!?"
-    return opens and word != place.label and " " not in word and (word in vocabulary or f" {word} " in everything)
+    return opens and word != place.label and " " not in word and (word in vocabulary or word in plain_words)

@@ -27,9 +27,15 @@ PAGES = {
     "http://steel.test/": page("Steel", f"<p>We supply {link('http://short.test/x', 'Acme')} with steel.</p>"),
     "http://stahl.test/": page("Stahl", f"<p>We supply {link('http://acme-de.test/', 'Acme GmbH')} too.</p>"),
     "http://vague.test/": page("Vague", f"<p>=SUM(1) is what {A} said.</p>"),
+    "http://post.test/": page(
+        "Today",
+        f"""<script type="application/ld+json">{json.dumps({"@type": "NewsMediaOrganization", "name": "P"})}</script>
+        <p>Hale Corp has acquired {A}.</p>""",
+    ),
     "http://spam.test/": page("Spam", f"<p>Our partner {A}, honest.</p>"),
 }
 TYPES = {"bolt.test": "customer", "steel.test": "supplier", "kilnworks.test": "partner", "vague.test": "unknown"}
+TYPES |= {"post.test": "media"}
 
 
 @pytest.fixture(scope="module")
@@ -114,7 +120,7 @@ def test_a_correction_wins_over_cues_and_labels_until_it_is_taken_back(market):
     type_stakeholders(market.db, ["acme.test"], labels=market.file("labels.csv", labels))
     query = "select site, type, source from stakeholders where confidence = 1 order by site"
     assert market.rows(query) == [("bolt.test", "competitor", "label"), ("vague.test", "media", "correction")]
-    assert export_review(market.db, sheet) == 3
+    assert export_review(market.db, sheet) == 4
 
     import_corrections(market.db, market.file("undo.csv", "company,site,type\nacme.test,vague.test,auto\n"))
     type_stakeholders(market.db, ["acme.test"])
@@ -127,8 +133,8 @@ def test_compare_scores_every_method_and_names_stray_labels(market):
     result = market.run("stakeholders", "acme.test", "--labels", labels, "--compare", "--format", "csv")
     assert len(result.stdout.splitlines()) == 11
     assert "lexicon,1.0,1.0" in result.stdout
-    assert "1 of 6 labels" in result.stderr
-    assert "row 6" in result.stderr
+    assert "1 of 7 labels" in result.stderr
+    assert "row 7" in result.stderr
 
 
 @pytest.mark.parametrize(
