@@ -41,6 +41,10 @@ class Outcome:
         return {domain: shifted(manners, waits, rules) for domain, manners in self.manners.items()}
 
 
+def count_urls(loans: dict[str, Loan]) -> int:
+    return sum(len(loan.entries) for loan in loans.values())
+
+
 def shifted(manners: Manners, waits: float, rules: float) -> Manners:
     """A copy for another clock, with no request under way. A time of 0 means never, by any clock."""
     return replace(

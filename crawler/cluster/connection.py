@@ -177,4 +177,4 @@ class Connection:
                 raise UserError(f"{who} cannot run Sitescape ({error}); install version {version('sitescape')} there")
             case KilledWorker():
                 raise SitescapeError(f"one worker after another has died on the same pages; see their logs; {_RESUME}")
-        raise SitescapeError(f"{who} failed with {error!r}; {_RESUME}")
+        raise SitescapeError(f"{who} failed with {type(error).__name__}: {error}; {_RESUME}")

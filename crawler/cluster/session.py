@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable, Coroutine, Sequence
 from time import time
 from typing import Any
 
-from crawler.cluster.batches import SENDING_SECONDS, Batch, assume_request
+from crawler.cluster.batches import SENDING_SECONDS, Batch, assume_request, count_urls
 from crawler.cluster.briefing import Briefing, pipeline_files, proxy_variables
 from crawler.cluster.connection import Connection
 from crawler.cluster.lending import LendingFrontier, in_batches
@@ -47,20 +47,21 @@ class ClusterSession(Session):
         if now < self._next_round:
             self._alarm.set(self._next_round, now)
             return
-        if (room := self._vacancies(now)) <= 0:
+        size = math.ceil(self.options.concurrency / 2)
+        room = self._vacancies(now) // size * size  # whole batches, since a task costs as much as several pages
+        if room <= 0:
             return
         loans = self.frontier.lend(now, room)
-        pages = sum(len(loan.entries) for loan in loans.values())
-        if loans:
-            self._next_round = now + _ROUND_SECONDS
-        size = math.ceil(min(self.options.concurrency / 2, pages / len(self._cluster.workers)))
-        for batch in in_batches(loans, size):
-            self._away[id(batch)] = now, sum(len(loan.entries) for loan in batch.loans.values())
-            self._spawn(self._send(batch))
+        pages = count_urls(loans)
         self._starved = pages < room
         if self._starved:
+            size = min(size, math.ceil(pages / len(self._cluster.workers)))
             self._alarm.set(self.frontier.next_turn(now), now)
             self._write_if_due()
+        for batch in in_batches(loans, size):
+            self._next_round = now + _ROUND_SECONDS
+            self._away[id(batch)] = now, count_urls(batch.loans)
+            self._spawn(self._send(batch))
 
     def finished(self) -> bool:
         return self._cluster.connected and super().finished()

@@ -8,7 +8,7 @@ from dataclasses import dataclass, fields
 from time import time
 from typing import Any
 
-from crawler.cluster.batches import Loan, Outcome, shifted
+from crawler.cluster.batches import Loan, Outcome, count_urls, shifted
 from crawler.cluster.briefing import Briefing
 from crawler.fetching.manners import Manners
 from crawler.frontier.alarm import Alarm
@@ -44,7 +44,7 @@ class _Stint:
         for domain, loan in loans.items():
             self.frontier.adopt(domain, _LentManners(**_values(loan.manners), expires=expires))
             self.frontier.offer(domain)
-        self.size = sum(len(loan.entries) for loan in loans.values())
+        self.size = count_urls(loans)
         self.results: list[Result] = []
         self.done = asyncio.Event()
 

@@ -96,20 +96,22 @@ def test_manners_travel_with_their_sites(project, cluster, web):
 
 
 def test_a_frozen_worker_costs_only_time_and_sends_nothing_when_it_wakes(project, cluster, web):
-    seeds = plant(web, sites=6, pages=12)
+    seeds = plant(web, sites=6, pages=20)
     for seed in seeds:
         web.pages[f"{seed}robots.txt"] = robots("User-agent: *\nCrawl-delay: 0.3")
     crawl = start(project, cluster, seeds)
-    until(lambda: len(web.asked()) > 30)
+    until(lambda: len(web.asked()) > 45)
     frozen = cluster.workers[0]
     os.killpg(frozen.pid, signal.SIGSTOP)
     try:
         assert "is silent" in crawl.stderr.readline()
+        asked = len(web.asked())
+        until(lambda: len(web.asked()) > asked)  # the other worker has taken over
     finally:
         os.killpg(frozen.pid, signal.SIGCONT)
     finish(crawl)
 
-    assert project.rows("select count(*), max(visits) from page") == [(6 * 14, 1)]
+    assert project.rows("select count(*), max(visits) from page") == [(6 * 22, 1)]
     assert all(min(gaps(web.asked(seed))) >= 0.3 for seed in seeds)
 
 

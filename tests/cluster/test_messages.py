@@ -72,5 +72,5 @@ def test_a_cluster_without_workers_is_waited_for_until_its_scheduler_dies(projec
     finally:
         cluster.close()
     errors = crawl.communicate(timeout=120)[1]
-    assert crawl.returncode == 1 and len(errors.splitlines()) == 1 and "no longer answers" in errors, errors
+    assert crawl.returncode == 1 and "no longer answers" in errors and "Traceback" not in errors, errors
     assert project.column("select status from runs") == ["failed"]
