@@ -61,7 +61,7 @@ def load(db: sqlite3.Connection, *, min_relevance: float = 0, pages: int = 20) -
         left join imported_profile as i on i.key = p.key
         left join site on site.id = p.site_id
         where p.imported or coalesce(site.relevance, 1) >= ? or site.review = 'accepted'
-            or site.id in (select site_id from seed join url on url.id = seed.url_id)
+            or site.id in (select site_id from seed join url on url.id = seed.end_id)
         order by p.key
         """,
         (min_relevance,),

@@ -21,9 +21,9 @@ from mining.text.vectors import (
 
 DIMENSIONS = 128
 OPENING = 40  # the weight of a word falls by e over this many tokens: texts say first what they are about
-FLOOR = 0.05
+FLOOR = 0.05  # what a late word still weighs
 NAME_WEIGHT = 0.1
-PHRASE_WEIGHT = 0.8
+PAIR_WEIGHT = 0.8
 EMBEDDING_SHARE = 0.7
 ENOUGH_TERMS = 10
 
@@ -73,7 +73,7 @@ def index_phrases(phrases: Phrases) -> Index:
 def read_content(index: Index) -> Content:
     phrases, corpus = index.phrases, index.phrases.corpus
     shared = np.flatnonzero((index.frequency > 1) & (phrases.length <= 2))
-    weights = index.idf * index.commonness * np.where(phrases.length > 1, PHRASE_WEIGHT, 1)
+    weights = index.idf * index.commonness * np.where(phrases.length > 1, PAIR_WEIGHT, 1)
     latent = centred(lsa(unit_rows(scale_columns(index.emphasis, weights)[:, shared]), DIMENSIONS))
 
     terms = slice(corpus.term_count)
@@ -83,12 +83,12 @@ def read_content(index: Index) -> Content:
     meaning, language = unit(by_word @ embeddings.summed(spellings)), _languages(corpus)
     for code in np.unique(language):  # what a language's texts have in common is the language
         meaning[language == code] = centred(meaning[language == code])
-    return Content(latent, meaning, np.minimum((by_word > 0).sum(axis=1) / ENOUGH_TERMS, 1) ** 2, language)
+    return Content(latent, meaning, np.minimum(by_word.sign().sum(axis=1) / ENOUGH_TERMS, 1) ** 2, language)
 
 
 def centred(vectors: Array) -> Array:
     """Unit rows less their mean, which is shrunk when there are few. Zero rows stay zero."""
-    present = vectors.any(axis=1)[:, None]
+    present = vectors.any(axis=1, keepdims=True)
     return unit(vectors - present * (vectors.sum(axis=0) / np.float32(present.sum() + 5)))
 
 

@@ -1,15 +1,16 @@
 """Spherical k-means: it raises I2, the sum of the lengths of the clusters' summed unit vectors. Dense or sparse."""
 
 from collections.abc import Callable
+from typing import TypeAlias
 
 import numpy as np
 from scipy import sparse
 
 from mining.text.vectors import Array, Sparse, unit
 
-Vectors = Array | Sparse
+Vectors: TypeAlias = Array | Sparse
 
-_SAMPLE = 10_000  # trials run on this many rows; only the best goes on to all of them
+_SAMPLE = 5_000  # trials run on this many rows at most; only the best goes on to all of them
 
 
 def kmeans(vectors: Vectors, count: int, trials: int = 10, judge: Callable[[Array], float] | None = None) -> Array:
@@ -46,6 +47,11 @@ def i2(vectors: Vectors, labels: Array) -> float:
 def sums(vectors: Vectors, labels: Array, count: int | None = None) -> Array:
     """The sum of each cluster's rows."""
     return dense(members(labels, count) @ vectors)
+
+
+def sparse_sums(vectors: Sparse, labels: Array) -> Sparse:
+    """`sums`, kept sparse, with each row's columns in order."""
+    return (members(labels).tocsr() @ vectors).sorted_indices()
 
 
 def members(labels: Array, count: int | None = None) -> sparse.csc_array:
@@ -88,7 +94,7 @@ def _seeds(vectors: Vectors, count: int, chance: np.random.Generator) -> Array:
     distance = 1 - vectors @ dense(vectors[chosen])[0]
     while len(chosen) < count and distance.max() > 1e-5:
         odds = np.maximum(distance, 0).astype(float)
-        drawn = chance.choice(len(odds), 3, p=odds / odds.sum())
+        drawn = chance.choice(len(odds), 4, p=odds / odds.sum())
         after = np.minimum(distance[:, None], 1 - vectors @ dense(vectors[drawn]).T)
         best = after.sum(axis=0).argmin()
         chosen.append(drawn[best])

@@ -6,13 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from mining.landscape.content import Content, Index
-from mining.landscape.kmeans import groups, members, sums
+from mining.landscape.kmeans import groups, sparse_sums, sums
 from mining.landscape.wording import Wording
 from mining.text.embeddings import embed
 from mining.text.vectors import Array, Sparse, largest, unit, with_data
 
 KEYWORDS = 10
 _CANDIDATES = 40
+_SYNONYMS = 0.6
 _SECOND_PHRASE = 0.3  # what a second phrase must add, as a share of the first one's worth
 
 
@@ -20,6 +21,7 @@ _SECOND_PHRASE = 0.3  # what a second phrase must add, as a share of the first o
 class Name:
     label: str  # empty when the members have no telling phrase
     keywords: list[str]
+    terms: frozenset[int] = frozenset()  # the label's: "Bank" and "Banks" are one label
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,7 @@ class _Candidates:
     forms: list[int]
     worth: Array
     used: Array  # members by phrases
+    meaning: Array  # their embeddings
 
 
 def name_clusters(
@@ -42,57 +45,64 @@ def name_clusters(
     for labels in levels:
         rows_of = groups(labels)
         parent_of = parents[[rows[0] for rows in rows_of]]
-        scores = _scores(uses, labels, parents, parent_of, wording.fluency)
+        scores = _scores(uses, labels, parents, parent_of, wording)
         phrases = largest(scores, _CANDIDATES)
         forms, gists = wording.forms(placed, labels, phrases), unit(sums(content.meaning[placed], labels))
         names = [above[parent] for parent in parent_of]  # an only child is its parent
         for parent, siblings in enumerate(groups(parent_of)):
-            taken = {above[parent].label.casefold()}
+            taken = {above[parent].terms}
             for cluster in sorted(siblings, key=lambda cluster: -len(rows_of[cluster])):
                 if len(siblings) > 1 or labels is levels[0]:
                     best = phrases[cluster][phrases[cluster] >= 0]
                     worth, used = scores[[cluster]][:, best].toarray()[0], uses[rows_of[cluster]][:, best].toarray()
                     found = _by_meaning(wording, forms[cluster, : len(best)], worth, used, gists[cluster])
-                    names[cluster] = Name(_label(wording, found, taken), wording.distinct(found.forms, KEYWORDS))
-                    taken.add(names[cluster].label.casefold())
+                    names[cluster] = _name(wording, found, taken)
+                    taken.add(names[cluster].terms)
         yield names
         parents, above = labels, names
 
 
-def _scores(uses: Sparse, labels: Array, parents: Array, parent_of: Array, fluency: Array) -> Sparse:
+def _scores(uses: Sparse, labels: Array, parents: Array, parent_of: Array, wording: Wording) -> Sparse:
     """Clusters by phrases: how much more the cluster uses a phrase than its siblings and all others do."""
-    inside, family = (members(labels) @ uses).tocsr(), (members(parents) @ uses).tocsr()
+    inside, family = (sparse_sums(uses, level) for level in (labels, parents))
     if not inside.nnz:
         return inside
-    family.sort_indices()
     cluster, phrase = np.repeat(np.arange(inside.shape[0]), np.diff(inside.indptr)), inside.indices
     size, family_size = np.bincount(labels)[cluster], np.bincount(parents)[parent_of[cluster]]
-    own = inside.data / size
+    everywhere = uses.sum(axis=0)
+
+    def shares(phrases: Array, within: Array) -> tuple[Array, Array]:
+        return within / size, (everywhere[phrases] - within) / np.maximum(len(labels) - size, 1)
+
+    own, others = shares(phrase, inside.data)
     siblings = (family[parent_of[cluster], phrase] - inside.data) / np.maximum(family_size - size, 1)
-    others = (uses.sum(axis=0)[phrase] - inside.data) / np.maximum(len(labels) - size, 1)
     rest = np.maximum((siblings + others) / 2, 0)
-    users = (members(labels) @ uses.sign()).tocsr()[cluster, phrase]
+    users = sparse_sums(uses.sign(), labels).data
     telling = (own > 2 * others) & (users >= 0.03 * size)
-    weight = fluency[phrase] * telling * np.where(users > 1, 1, 0.1)
-    return with_data(inside, np.maximum(own - rest, 0) * own / (own + 3 * rest) * weight)
+    first_word = wording.phrases.corpus.term[wording.phrases.example[phrase]]
+    first_own, first_others = shares(first_word, inside[cluster, first_word])
+    weight = telling * np.where(users > 1, 1, 0.1) * np.where(first_own > 2 * first_others, 1, 0.2)  # "sells wine"
+    return with_data(inside, np.maximum(own - rest, 0) * own / (own + 3 * rest) * weight * wording.fluency[phrase])
 
 
 def _by_meaning(wording: Wording, forms: Array, worth: Array, used: Array, gist: Array) -> _Candidates:
     """Favour phrases whose embedding is near the cluster's: "banking" before "holding company"."""
-    nearness = embed([wording.shown(form)[0].lower() for form in forms.tolist()]) @ gist
-    worth = worth * np.maximum(nearness, 0.1) ** 2
+    meaning = embed([wording.shown(form)[0].lower() for form in forms.tolist()])
+    worth = worth * np.maximum(meaning @ gist, 0.1) ** 2
     order = np.argsort(-worth, kind="stable")
-    return _Candidates(forms[order].tolist(), worth[order], used[:, order])
+    return _Candidates(forms[order].tolist(), worth[order], used[:, order], meaning[order])
 
 
-def _label(wording: Wording, found: _Candidates, taken: set[str]) -> str:
+def _name(wording: Wording, found: _Candidates, taken: set[frozenset[int]]) -> Name:
     """The best free phrase; with a second one if that speaks for many members whom the first leaves out."""
-    shown = [wording.shown(form) for form in found.forms]
+    shown, keywords = [wording.shown(form) for form in found.forms], wording.distinct(found.forms, KEYWORDS)
     for first, (text, terms) in enumerate(shown):
         gain = found.worth * ((1 - found.used[:, first]) @ found.used) / found.used.sum(axis=0)
         gain *= [terms.isdisjoint(other) for _, other in shown]
-        paired = f"{text}{', ' if ' and ' in text + shown[gain.argmax()][0] else ' & '}{shown[gain.argmax()][0]}"
-        for label, needed in ((paired, _SECOND_PHRASE * found.worth[first]), (text, -1), (paired, 0)):
-            if gain.max() > needed and label.casefold() not in taken:
-                return label[0].upper() + label[1:] if label.split()[0].islower() else label
-    return ""
+        gain *= found.meaning @ found.meaning[first] < _SYNONYMS
+        second, more = shown[gain.argmax()]
+        if gain.max() > _SECOND_PHRASE * found.worth[first] and terms | more not in taken:
+            text, terms = f"{text}{', ' if ' and ' in text + second else ' & '}{second}", terms | more
+        if terms not in taken:
+            return Name(text[0].upper() + text[1:] if text.split()[0].islower() else text, keywords, terms)
+    return Name("", keywords)

@@ -17,9 +17,10 @@ def arrange(neighbours: Neighbours, axes: Array, earlier: Array) -> Array:
     if known.mean() < 0.5:
         fresh = tsne(affinities, axes / (axes[:, 0].std() or 1) + jitter)
         return aligned(fresh, earlier)
-    start = np.where(known[:, None], earlier, 0)
-    around = averaging(affinities[:, np.flatnonzero(known)]) @ earlier[known]
-    start[~known] = (around + jitter)[~known]
+    known &= ~_strays(neighbours, earlier)
+    start = np.where(known[:, None], earlier, np.nanmean(earlier, axis=0))
+    for _ in range(5):
+        start[~known] = (averaging(affinities) @ start + jitter)[~known]
     return tsne(affinities, start, SETTLING, anchored=known)
 
 
@@ -43,6 +44,13 @@ def with_margin(points: Array, placed: Array, size: int) -> Array:
     row, column = np.divmod(np.arange(len(rest)), across)
     everyone[rest] = low + width * np.column_stack([column / across, -0.1 - row / across])
     return everyone
+
+
+def _strays(neighbours: Neighbours, earlier: Array) -> Array:
+    """Profiles whose closest neighbours now all stand far from their old place."""
+    distances = np.linalg.norm(earlier[neighbours.index[:, :5]] - earlier[:, None], axis=2)
+    closest = np.fmin.reduce(distances, axis=1, initial=np.inf)
+    return np.asarray(np.isfinite(closest) & (closest > 0.7 * np.nanstd(earlier, axis=0).max()))
 
 
 def _affinities(neighbours: Neighbours) -> Sparse:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mining.landscape.kmeans import Vectors, groups, members
+from mining.landscape.kmeans import Vectors, groups, sparse_sums
 from mining.text.vectors import Array, Sparse, inverse, unit_rows, with_data
 
 
@@ -31,7 +31,7 @@ def term_shares(vectors: Sparse, labels: Array) -> tuple[Sparse, Sparse]:
 
     c is the cluster's unit centroid and o that of all other rows.
     """
-    totals = (members(labels) @ vectors).tocsr()
+    totals = sparse_sums(vectors, labels)
     everything, centroids = totals.sum(axis=0, dtype=float), unit_rows(totals)
     rows = np.repeat(np.arange(totals.shape[0]), np.diff(totals.indptr))
     rest = everything[totals.indices] - totals.data  # of the cluster's own terms; the others' squares follow

@@ -10,13 +10,13 @@ from mining.landscape.kmeans import groups, kmeans, lloyd, renumbered, silhouett
 from mining.landscape.neighbours import Neighbours, averaging
 from mining.text.vectors import Array, Sparse, inverse, principal_components, unit
 
-MOST_CHILDREN = 12
-LEAF_SIZE = 15  # left to itself, the tree gains levels until its mean cluster is this small
+MOST_CHILDREN = 12  # when the number is not given: as many as a reader takes in
+LEAF_SIZE = 15  # left to itself, the tree gains a level for each power of ten, until its mean cluster is this small
 LOYALTY = 0.03  # how much better, in silhouette, new clusters must be to replace the last map's
-TOP_STEPS = 9
-TRIALS = 30
-SHARPEN = 0.75
-REACH = 20
+REACH = 20  # neighbours
+DRIFT = 9  # further steps for the top level
+STRESS = 0.75  # the power of its spread by which each principal component is scaled
+TRIALS = 80
 
 
 def cluster_tree(
@@ -26,7 +26,7 @@ def cluster_tree(
     graph = neighbours.graph(reach(len(vectors), REACH))
     graph = graph + graph.T
     fine = _drifted(vectors, graph, 1)
-    broad = _broad(_drifted(fine, graph, TOP_STEPS), counts[0] if counts else MOST_CHILDREN)
+    broad = _broad(_drifted(fine, graph, DRIFT), counts[0] if counts else MOST_CHILDREN)
     levels = [np.zeros(len(vectors), int)]
     while _goes_deeper(levels, counts):
         depth, parents = len(levels) - 1, levels[-1]
@@ -40,6 +40,7 @@ def cluster_tree(
             labels = _within(parents, lambda rows: _chosen_split(fine[rows], vectors[rows]))
         if depth < len(earlier):
             kept = _settled(fine if depth else broad, parents, earlier[depth])
+            kept = kept if depth else _reassigned(vectors, kept)
             fits = not counts or kept.max() == labels.max()
             if fits and silhouette(vectors, kept) >= silhouette(vectors, labels) - LOYALTY:
                 labels = kept
@@ -71,21 +72,27 @@ def _drifted(vectors: Array, graph: Sparse, steps: int) -> Array:
 def _broad(vectors: Array, count: int) -> Array:
     """Stress the directions in which the whole set varies most: those part sectors, the rest part niches."""
     components = principal_components(vectors, max(24, 2 * count))
-    return unit(components * np.linalg.norm(components, axis=0) ** SHARPEN)
+    return unit(components * np.linalg.norm(components, axis=0) ** STRESS)
 
 
 def _top_level(space: Array, vectors: Array, graph: Sparse, count: int) -> Array:
     """Of many k-means trials, the one with the lowest normalized cut of the neighbour graph."""
     edges = graph.tocoo()
+    degree = graph.sum(axis=1)
 
     def association(labels: Array) -> float:
         own = labels[edges.row]
         inside = np.bincount(own, edges.data * (own == labels[edges.col]), count)
-        return float(inside @ inverse(np.bincount(own, edges.data, count)))
+        return float(inside @ inverse(np.bincount(labels, degree, count)))
 
     count = min(count, len(space))
-    labels = kmeans(space, count, min(TRIALS, 1 + 400 // count), association)
+    labels = _reassigned(vectors, kmeans(space, count, min(TRIALS, 1 + 1000 // count), association))
     return bisect(labels, count, by_i2(vectors))  # drifting may have left fewer distinct points than clusters
+
+
+def _reassigned(vectors: Array, labels: Array) -> Array:
+    """Drifting finds the clusters, but each profile joins the one that is nearest to where it really is."""
+    return renumbered((vectors @ unit(sums(vectors, labels)).T).argmax(axis=1))
 
 
 def _chosen_split(space: Array, vectors: Array) -> Array:

@@ -28,12 +28,12 @@ def tsne(
         for _ in range(steps):
             gaps = np.repeat(points, degrees) - points.take(targets)
             edges.data = weights / (1 + gaps.real**2 + gaps.imag**2)
-            force = _repulsion(points) / exaggeration - _attraction(edges, points)
+            force = repulsion(points) / exaggeration - _attraction(edges, points)
             velocity = (0.85 * velocity + np.float32(0.8 * n) * force).astype(np.complex64)
             points += velocity
             if anchored is not None:
                 points[anchored] += 0.5 * (home - points)[anchored]
-    return np.column_stack([points.real, points.imag])
+    return np.column_stack([points.real, points.imag]).astype(float)
 
 
 def _attraction(edges: Sparse, points: Array) -> Array:
@@ -43,7 +43,7 @@ def _attraction(edges: Sparse, points: Array) -> Array:
     return np.asarray(total * points - (x + 1j * y))
 
 
-def _repulsion(points: Array) -> Array:
+def repulsion(points: Array) -> Array:
     """For each point, the sum over all others of gap * q^2 / Z, where q = 1 / (1 + |gap|^2) and Z sums all q."""
     n = len(points)
     if n <= 300:
@@ -70,4 +70,6 @@ def _bilinear(x: Array, y: Array, size: int) -> Sparse:
     u, v = x - np.floor(x), y - np.floor(y)
     shares = np.column_stack([(1 - u) * (1 - v), (1 - u) * v, u * (1 - v), u * v])
     nodes = (column * size + row)[:, None] + np.array([0, 1, size, size + 1], np.int32)
-    return Sparse((shares.ravel(), nodes.ravel(), np.arange(0, nodes.size + 1, 4, np.int32)), (len(x), size * size))
+    return Sparse(
+        (shares.ravel(), nodes.ravel(), np.arange(0, nodes.size + 1, 4, dtype=np.int32)), (len(x), size * size)
+    )

@@ -6,9 +6,9 @@ from functools import cache
 import numpy as np
 
 from mining.landscape.content import Index
-from mining.landscape.kmeans import members
+from mining.landscape.kmeans import sparse_sums
 from mining.text.phrases import Phrases
-from mining.text.vectors import Array, Sparse, largest, scale_columns
+from mining.text.vectors import Array, largest, scale_columns
 
 _CANDIDATES = 60
 _SENTENCE_ENDS = frozenset(".;:!?)。")
@@ -22,7 +22,8 @@ class Wording:
         self.fluency = _fluency(phrases, ends_sentence) * index.commonness
         # Of "manufactures" and "manufacturing" only the noun ends sentences; lower case is the neutral form.
         lower = phrases.corpus.tokens_that(str.islower)[phrases.start]
-        self._votes = phrases.counts((0.05 + ends_sentence) * (0.2 + lower), by_form=True)
+        plural = phrases.corpus.tokens_that(lambda word: word.endswith("s"))[phrases.end - 1]  # as a heading would be
+        self._votes = phrases.counts((0.03 + ends_sentence) * (0.2 + lower) * (1 + 1.5 * plural), by_form=True)
         established = np.minimum(np.log1p(index.frequency) / 3, 1)  # a phrase in wide use is a term of the trade
         worth = (index.idf * self.fluency * established)[phrases.phrase_of]
         self._best = largest(scale_columns(index.emphasis_by_form(), worth), _CANDIDATES)
@@ -41,8 +42,8 @@ class Wording:
 
     def forms(self, profiles: Array, labels: Array, phrases: Array) -> Array:
         """How each cluster writes the phrases in its row; -1 stays -1."""
-        votes: Sparse = (members(labels) @ self._votes[profiles]).tocsr()
-        found, best = np.full_like(phrases, -1), np.full(len(self.phrases.length) + 1, -1)
+        votes = sparse_sums(self._votes[profiles], labels)
+        found, best = np.full_like(phrases, -1), np.full(len(self.phrases) + 1, -1)
         for cluster, wanted in enumerate(phrases):
             cells = slice(*votes.indptr[cluster : cluster + 2])
             forms = votes.indices[cells][np.argsort(votes.data[cells], kind="stable")]

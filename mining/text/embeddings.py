@@ -26,7 +26,7 @@ def embed(texts: Sequence[str]) -> Array:
 def summed(texts: Sequence[str]) -> Array:
     """The sum of each text's token vectors. It is longer for words that say more."""
     tokenizer, weights = _model()
-    pieces = [tokenizer.encode(text, add_special_tokens=False).ids if text else [] for text in texts]
+    pieces: list[list[int]] = [tokenizer.encode(text, add_special_tokens=False).ids if text else [] for text in texts]
     used, columns = np.unique(np.array([piece for ids in pieces for piece in ids], int), return_inverse=True)
     ends = np.cumsum([0, *map(len, pieces)])
     counts = Sparse((np.ones(len(columns), np.float32), columns, ends), (len(texts), len(used)))

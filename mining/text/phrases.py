@@ -16,7 +16,8 @@ _MIXER = np.uint64(0x9E3779B97F4A7C15)
 class Phrases:
     """A form is a phrase as written; forms with the same stems are one phrase.
 
-    The single words come first, and are numbered as the corpus's terms.
+    The single words come first, and are numbered as the corpus's terms. A phrase's commonest form has the phrase's
+    own number.
     """
 
     corpus: Corpus
@@ -26,6 +27,9 @@ class Phrases:
     # One entry for each occurrence.
     form: Array
     start: Array
+
+    def __len__(self) -> int:
+        return len(self.length)
 
     @cached_property
     def phrase(self) -> Array:
@@ -39,7 +43,7 @@ class Phrases:
     def counts(self, weights: Array | None = None, *, by_form: bool = False) -> Sparse:
         """Documents by phrases, or by forms: how often each occurs, or the sum of its occurrences' weights."""
         values = np.ones(len(self.start), np.float32) if weights is None else weights.astype(np.float32)
-        columns, width = (self.form, len(self.phrase_of)) if by_form else (self.phrase, len(self.length))
+        columns, width = (self.form, len(self.phrase_of)) if by_form else (self.phrase, len(self))
         return Sparse((values, (self.corpus.document[self.start], columns)), (self.corpus.size, width))
 
     def mean(self, values: Array) -> Array:
@@ -61,30 +65,35 @@ def find_phrases(corpus: Corpus, longest: int = 3) -> Phrases:
     start = np.flatnonzero(is_term).astype(np.int32)
     spellings = np.flatnonzero(corpus.term_of >= 0)
     form = (np.cumsum(corpus.term_of >= 0, dtype=np.int32) - 1)[corpus.spelling[start]]
-    parts = [(np.ones(corpus.term_count, np.int8), corpus.term_of[spellings], _any_of(form, start), form, start)]
+    parts = [(np.ones(corpus.term_count, np.int8), corpus.term_of[spellings], form, start)]
     for length in range(2, longest + 1):
         start = start[is_word[start + length - 1]]  # never past the end: the last token is a full stop
         count, phrase_of, form, found = _repeated(corpus, start[is_term[start + length - 1]], length)
         phrases, forms = (sum(len(part[column]) for part in parts) for column in (0, 1))
-        parts.append((np.full(count, length, np.int8), phrase_of + phrases, _any_of(form, found), form + forms, found))
-    return Phrases(corpus, *(np.concatenate(column) for column in zip(*parts, strict=True)))
+        parts.append((np.full(count, length, np.int8), phrase_of + phrases, form + forms, found))
+    lengths, phrase_of, form, start = (np.concatenate(column) for column in zip(*parts, strict=True))
+    by_use = np.argsort(np.bincount(form), kind="stable")
+    commonest = _last_of(phrase_of[by_use], by_use)
+    order = np.concatenate([commonest, np.setdiff1d(by_use, commonest, assume_unique=True)])
+    form = _last_of(order, np.arange(len(order), dtype=np.int32))[form]
+    return Phrases(corpus, lengths, phrase_of[order], _last_of(form, start), form, start)
 
 
 def _repeated(corpus: Corpus, start: Array, length: int) -> tuple[int, Array, Array, Array]:
     """Of the phrases in two documents: their number, each form's phrase, and each occurrence's form and start."""
     form = np.unique(_hashes(corpus.spelling, start, length), return_inverse=True)[1]
     stem = np.where(corpus.term_of >= 0, corpus.term_of, -1 - np.arange(len(corpus.term_of), dtype=np.int32))
-    stems, phrase_of = np.unique(_hashes(stem[corpus.spelling], _any_of(form, start), length), return_inverse=True)
+    stems, phrase_of = np.unique(_hashes(stem[corpus.spelling], _last_of(form, start), length), return_inverse=True)
     phrase, document = phrase_of[form], corpus.document[start]
     repeated = np.zeros(len(stems), bool)
-    repeated[phrase[document != _any_of(phrase, document)[phrase]]] = True
+    repeated[phrase[document != _last_of(phrase, document)[phrase]]] = True
     new_phrase, new_form = (np.cumsum(kept, dtype=np.int32) - 1 for kept in (repeated, repeated[phrase_of]))
     kept = repeated[phrase]
     return int(repeated.sum()), new_phrase[phrase_of[repeated[phrase_of]]], new_form[form[kept]], start[kept]
 
 
-def _any_of(group: Array, values: Array) -> Array:
-    """One value from each group."""
+def _last_of(group: Array, values: Array) -> Array:
+    """The last value of each group."""
     chosen = np.zeros(group.max(initial=-1) + 1, values.dtype)
     chosen[group] = values
     return chosen

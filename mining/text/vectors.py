@@ -3,14 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from itertools import count
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
 Array = NDArray[Any]
-Sparse = sparse.csr_array
+Sparse: TypeAlias = sparse.csr_array
 
 
 def count_terms(documents: Iterable[Iterable[str]]) -> tuple[Sparse, list[str]]:

@@ -12,9 +12,9 @@ import numpy as np
 from mining.landscape.continuity import Earlier
 from mining.landscape.documents import document
 from mining.landscape.evaluation import Agreement
-from mining.landscape.landscape import Landscape, survey
 from mining.landscape.links import Links
 from mining.landscape.options import DENSE_METHODS, MapOptions
+from mining.landscape.survey import Landscape, survey
 from mining.text.corpus import Corpus, Document, read_corpus
 from sitescape.analysis.landscape_clusters import cluster_rows
 from storage import landscape, limits, profiles, runs, state, store
@@ -157,7 +157,7 @@ def _agreement(keys: list[str], ids: list[list[int]], known: dict[str, str]) -> 
 def _warn(options: MapOptions, found: Landscape, unplaced: list[str]) -> None:
     if unplaced:
         examples = ", ".join(map(repr, unplaced[:3])) + ", ..." * (len(unplaced) > 3)
-        log.warning("No text or links to go by, so on the margin and in no cluster: %d (%s)", len(unplaced), examples)
+        log.warning("In no cluster, for want of telling text or links: %d (%s)", len(unplaced), examples)
     for level, (asked, clusters) in enumerate(zip(options.clusters, found.clusters, strict=False), 1):
         if len(clusters) < asked:
             log.warning(

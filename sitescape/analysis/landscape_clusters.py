@@ -9,7 +9,7 @@ from itertools import chain, count
 import numpy as np
 
 from mining.landscape.continuity import Earlier, successors
-from mining.landscape.landscape import Cluster, Landscape
+from mining.landscape.survey import Cluster, Landscape
 from storage import landscape, store
 from storage.errors import UserError
 from storage.landscape import ClusterRow

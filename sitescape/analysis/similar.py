@@ -9,7 +9,7 @@ from storage import landscape, profiles, store
 from storage.errors import UserError
 
 _DIRECTIONS = {"to": "is linked from it", "from": "links to it", "both": "they link to each other"}
-_CITERS_NAMED = 3
+_CITERS_NAMED = 2
 
 
 class Similar(NamedTuple):
@@ -30,7 +30,7 @@ def similar_profiles(path: store.StorePath, key: str, *, top: int = 10) -> list[
             raise UserError("there is no map yet; run `sitescape map`")
         key = _meant(db, key.strip())
         rows = landscape.similar(db, key, top)
-        return [Similar(*row[:7], why=_why(db, key, row[1], *row[7:])) for row in rows]
+        return [Similar._make((*row[:7], _why(db, key, row[1], *row[7:]))) for row in rows]
 
 
 def _meant(db: sqlite3.Connection, text: str) -> str:

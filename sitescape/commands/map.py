@@ -23,7 +23,7 @@ def _counts(_context: click.Context, _option: click.Parameter, text: str | None)
         raise click.BadParameter("give whole numbers, such as 8 or 8,40") from None
 
 
-_OPTIONS = {
+_OPTIONS: dict[str, dict[str, Any]] = {
     "clusters": {"callback": _counts, "metavar": "K[,K2...]", "help": "How many in all at each level; else chosen."},
     "method": {"type": click.Choice(METHODS), "help": "The default is fused; the others are the papers'."},
     "layout": {

@@ -63,7 +63,7 @@ create table membership (
 ) without rowid;
 create index membership_by_cluster on membership (cluster_id);
 
--- Who is a profile. An imported profile stands for the site that it names.
+-- Who is a profile. An imported profile stands for the site that it names, and a seed for where it led.
 create view profile_sources as
 select i.key, coalesce(site.alias_of, site.id) as site_id, 1 as imported
 from imported_profile as i left join site on site.name = coalesce(i.site, i.key)
@@ -79,7 +79,7 @@ and exists (
     select 1 from url
     left join page on page.url_id = url.id
     left join page_version as v on v.id = page.version_id
-    where url.site_id = site.id and (v.status = 200 or url.id in (select url_id from seed))
+    where url.site_id = site.id and (v.status = 200 or url.id in (select end_id from seed))
 );
 
 create view profiles as
@@ -106,9 +106,9 @@ left join page_version as home on home.id = (
 )
 left join url as home_url on home_url.id = home.url_id
 left join seed on seed.url_id = (
-    select min(url.id) from url join seed as s on s.url_id = url.id where url.site_id = p.site_id
+    select min(s.url_id) from url join seed as s on s.end_id = url.id where url.site_id = p.site_id
 )
-left join url as seed_url on seed_url.id = seed.url_id;
+left join url as seed_url on seed_url.id = seed.end_id;
 
 create view similar as
 select own.key, other.key as other_key, rank, score, content, link, cocitation, shared_phrases, direction, common_citers

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 
 import numpy as np
 
@@ -13,6 +12,7 @@ from mining.landscape.continuity import Earlier
 from mining.landscape.kmeans import groups, renumbered
 from mining.landscape.labels import name_clusters
 from mining.landscape.layout import aligned, arrange, with_margin
+from mining.landscape.likeness import Likeness, likenesses
 from mining.landscape.links import Links
 from mining.landscape.methods import Structure
 from mining.landscape.options import MapOptions
@@ -20,9 +20,8 @@ from mining.landscape.statistics import Cohesion, cohesion, term_shares
 from mining.landscape.wording import Wording
 from mining.text.corpus import Corpus
 from mining.text.phrases import Phrases, find_phrases
-from mining.text.vectors import Array, inverse, largest
+from mining.text.vectors import Array, largest
 
-SIMILAR = 10
 TERMS = 5
 
 
@@ -36,19 +35,6 @@ class Cluster:
     discriminating: list[str]
     cohesion: Cohesion
     centre: tuple[float, float]
-
-
-class Likeness(NamedTuple):
-    profile: int
-    rank: int
-    other: int
-    score: float
-    content: float  # the cosine of their texts
-    link: float  # a half for each direction
-    cocitation: float  # the cosine of their sets of citers
-    direction: str | None
-    common_citers: int
-    shared_phrases: str
 
 
 @dataclass(frozen=True)
@@ -82,7 +68,7 @@ def survey(corpus: Corpus, links: Links, options: MapOptions, earlier: Earlier) 
         with_margin(points, found.placed, corpus.size),
         importance,
         key_phrases,
-        _similar(found, content, links, wording),
+        likenesses(found, content, links, wording),
     )
 
 
@@ -132,26 +118,3 @@ def _clusters(
                 zip(groups(labels), cohesion(found.vectors, labels), strict=True)
             )
         ]
-
-
-def _similar(found: Structure, content: Content, links: Links, wording: Wording) -> Iterator[Likeness]:
-    others = found.placed[found.neighbours.index[:, :SIMILAR]]
-    if not others.size:
-        return
-    texts = content.vectors()
-    columns = [_parts(found.placed, other, texts, links) for other in others.T]
-    numbers = np.dstack([found.neighbours.score[:, :SIMILAR].clip(0, 1), np.stack(columns, axis=1)]).round(4)
-    directions = ((None, "from"), ("to", "both"))
-    for profile, row, values in zip(found.placed.tolist(), others, numbers, strict=True):
-        each = zip(row.tolist(), values.tolist(), wording.shared(profile, row), strict=True)
-        for rank, (other, (score, text, to, back, cocitation, citers), shared) in enumerate(each, 1):
-            parts = (score, text, (to + back) / 2, cocitation)
-            yield Likeness(profile, rank, other, *parts, directions[to > 0][back > 0], int(citers), ", ".join(shared))
-
-
-def _parts(own: Array, other: Array, texts: Array, links: Links) -> Array:
-    """For each pair: the cosine of the texts, a link there, a link back, co-citation, and the number of citers."""
-    text = np.einsum("ij,ij->i", texts[own], texts[other]).clip(0, 1)
-    common, cited = links.citers[own].multiply(links.citers[other]).sum(axis=1), links.citers.sum(axis=1)
-    cocitation = common * inverse(np.sqrt(cited[own] * cited[other]))
-    return np.column_stack([text, links.direct[own, other], links.direct[other, own], cocitation, common]).astype(float)
