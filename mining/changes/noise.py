@@ -43,8 +43,8 @@ _PASSING = re.compile(
     "|".join(
         [
             r"\b(?:\d+|an?|a few) ?(?:s|m|h|d|w|secs?|mins?|hrs?|(?:second|minute|hour|day|week|month|year)s?) ago\b",
-            r"\bjust now\b|\bvor \d+ (?:sekunden?|minuten?|stunden?|tagen)\b|\d+ ?(?:秒|分|分钟|時間|小时|日|天)前",
-            r"(?:©|\(c\)|copyright)[ ©]*(?:\d{4} ?[-–] ?)?\d{4}",
+            r"\bjust now\b|\bvor \d+ (?:sekunden?|minuten?|stunden?|tagen)\b|\d{1,3} ?(?:秒|分|分钟|時間|小时|日|天)前",
+            r"(?:©|\(c\)|copyright)[ ©]{0,3}(?:\d{4} ?[-–] ?)?\d{4}",
             rf"\b(?:generated|rendered|served|loaded|processed) in {_NUMBER} ?(?:ms|s|secs?|(?:milli)?seconds?)\b",
             r"\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\b|\b(?=[a-f]{0,15}\d)(?=\d{0,15}[a-f])[0-9a-f]{16,}\b",
             r"\b(?:request|session|trace|ray)[ -]id:? \S+",
@@ -58,6 +58,7 @@ _COUNTER = re.compile(
 # "Up to 10,000 visitors a month" is an offer.
 _ALLOWANCE = re.compile(r"\b(?:up to|per|an? (?:day|month|year)|monthly|includ\w+|limit\w*|million|billion)\b|/ ?mo")
 _COUNTER_LINE = 160  # characters; in a longer line such a number is part of a statement
+_LONGEST_LINE = 5_000  # a longer one is compared as it is, since the patterns are slow
 _ITEM = re.compile(r"[^\s,;|·•、，.。]+")
 _DIGIT = re.compile(r"\d")
 _SEPARATOR = re.compile(r"[,;|·•、，]")
@@ -71,6 +72,8 @@ def gist(line: str, previous: str = "") -> str:
     >>> gist("Apply by 3 May 2027") == gist("Apply by 10 May 2027")
     False
     """
+    if len(line) > _LONGEST_LINE:
+        return line
     text = _PASSING.sub("¤", line.lower())
     if _DIGIT.search(text):
         label = previous[-40:].lower()

@@ -1,18 +1,23 @@
 """The passages that one text has and another lacks, whatever their order."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import islice, product
 from typing import NamedTuple
 
 from mining.changes.noise import gist
 from mining.changes.prices import PRICE, repricings, words_around
 
-_PAIRED_LINES = 300  # of those with prices; comparing each with each is quadratic
+_PAIRED_LINES = 300  # comparing each with each is quadratic
+_PARAGRAPH = 20  # different words
+_KEPT_WORDS = 0.75
+_ORNAMENT = re.compile(r"[\s/|>·•*_»›]*")
 
 
 class Passage(NamedTuple):
     line: str
-    repriced: bool = False  # the other text has it with another price
+    amended: bool = False  # the other text has it with another price or a few other words, so it did not just rotate
     label: str = ""  # what the price is for
 
     def __str__(self) -> str:
@@ -33,7 +38,9 @@ def difference(before: str, after: str) -> Difference:
         return Difference([], [])
     old, new = before.splitlines(), after.splitlines()
     removed, added = _unmatched(old, new)
-    _mark_repriced(removed, added)
+    if not removed and not added and len(old) == len(new) and _in_same_order(old, new):
+        return Difference([], [])
+    _mark_amended(removed, added)
     for label, was, now in repricings(old, new):
         if [PRICE.findall(old[n]) for n in was] != [PRICE.findall(new[n]) for n in now]:
             removed |= {n: Passage(old[n], True, label) for n in was}
@@ -59,14 +66,23 @@ def excerpts(before: str, after: str, width: int) -> tuple[str, str]:
 
 def _unmatched(old: Sequence[str], new: Sequence[str]) -> tuple[dict[int, Passage], dict[int, Passage]]:
     """By line number. Only the few lines without an exact match are worth the cost of a gist."""
-    old_gists = {n: gist(old[n], old[n - 1] if n else "") for n in _surplus(old, new)}
-    new_gists = {n: gist(new[n], new[n - 1] if n else "") for n in _surplus(new, old)}
+    old_gists, new_gists = (
+        {n: gist(own[n], own[n - 1] if n else "") for n in _surplus(own, other) if not _ORNAMENT.fullmatch(own[n])}
+        for own, other in ((old, new), (new, old))
+    )
 
     def left(lines: Sequence[str], own: dict[int, str], other: dict[int, str]) -> dict[int, Passage]:
         numbers = list(own)
         return {numbers[i]: Passage(lines[numbers[i]]) for i in _surplus([*own.values()], [*other.values()])}
 
     return left(old, old_gists, new_gists), left(new, new_gists, old_gists)
+
+
+def _in_same_order(old: Sequence[str], new: Sequence[str]) -> bool:
+    common = set(old).intersection(new)
+    return all(
+        a == b or (a not in common and b not in common and not PRICE.search(a)) for a, b in zip(old, new, strict=True)
+    )
 
 
 def _surplus(own: Sequence[str], other: Sequence[str]) -> list[int]:
@@ -80,15 +96,26 @@ def _surplus(own: Sequence[str], other: Sequence[str]) -> list[int]:
     return places
 
 
-def _mark_repriced(removed: dict[int, Passage], added: dict[int, Passage]) -> None:
-    """Pair lines that name the same thing, perhaps with a word more or less, at different prices."""
+class _Makeup(NamedTuple):
+    number: int
+    prices: list[str]
+    words: frozenset[str]
 
-    def priced(passages: dict[int, Passage]) -> list[tuple[int, list[str], frozenset[str]]]:
-        lines = ((n, PRICE.findall(line), line) for n, (line, *_) in passages.items())
-        return [(n, prices, words_around(line)) for n, prices, line in lines if prices][:_PAIRED_LINES]
 
-    candidates = priced(added)
-    for old, old_prices, old_words in priced(removed):
-        for new, new_prices, new_words in candidates:
-            if old_prices != new_prices and len(old_words & new_words) == min(len(old_words), len(new_words)) >= 2:
-                removed[old], added[new] = removed[old]._replace(repriced=True), added[new]._replace(repriced=True)
+def _mark_amended(removed: dict[int, Passage], added: dict[int, Passage]) -> None:
+    def makeups(passages: dict[int, Passage]) -> list[_Makeup]:
+        found = (_Makeup(n, PRICE.findall(line), words_around(line)) for n, (line, *_) in passages.items())
+        return list(islice((line for line in found if line.prices or len(line.words) >= _PARAGRAPH), _PAIRED_LINES))
+
+    for old, new in product(makeups(removed), makeups(added)) if removed and added else ():
+        if _is_amended(old, new):
+            for passages, line in (removed, old), (added, new):
+                passages[line.number] = passages[line.number]._replace(amended=True)
+
+
+def _is_amended(old: _Makeup, new: _Makeup) -> bool:
+    """The same offer, give or take a word, at another price; or the same paragraph with a few other words."""
+    shared, sizes = len(old.words & new.words), (len(old.words), len(new.words))
+    if old.prices and new.prices and old.prices != new.prices and shared == min(sizes) >= 2:
+        return True
+    return min(sizes) >= _PARAGRAPH and old.words != new.words and shared >= _KEPT_WORDS * max(sizes)

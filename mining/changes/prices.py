@@ -15,6 +15,8 @@ PRICE = re.compile(
     re.IGNORECASE,
 )
 _WORD = re.compile(r"[^\W\d]+")
+_DIGIT = re.compile(r"\d")  # many times faster to look for than a price
+_PHRASE = 4  # words; with fewer, as in "$5 a month", a priced line does not name its subject
 _REACH = 12  # lines between a price and its label
 
 _Slot = tuple[str, str]  # a label, and the wording of a priced line below it
@@ -47,9 +49,10 @@ def _repricings(before: Sequence[str], after: Sequence[str]) -> list[Repricing]:
         was, now = _prices(before, old[slot]), _prices(after, new[slot])
         if was != now and was.total() == now.total():
             label, wording = slot
+            is_bare = shared[wording] > 1 or len(words_around(wording)) < _PHRASE
             found.append(
                 Repricing(
-                    label if shared[wording] > 1 or len(words_around(wording)) < 3 else "",
+                    label if is_bare and "¤" not in label else "",
                     [n for run in old[slot] if tuple(before[i] for i in run) not in now for n in run],
                     [n for run in new[slot] if tuple(after[i] for i in run) not in was for n in run],
                 )
@@ -72,15 +75,19 @@ def _prices(lines: Sequence[str], runs: list[list[int]]) -> Counter[tuple[str, .
 
 def _runs(lines: Sequence[str]) -> _Runs:
     """A price's label is the nearest line above it that does not come with every such price, as "From" would."""
-    wordings = [PRICE.sub("¤", line) for line in lines]
+    wordings = [PRICE.sub("¤", line) if _DIGIT.search(line) else line for line in lines]
     counts = Counter(wordings)
     runs: _Runs = defaultdict(list)
     slot = "", ""
     for number, wording in enumerate(wordings):
         if wording == lines[number]:
             continue
-        if number and wording == wordings[number - 1] and slot in runs:
-            runs[slot][-1].append(number)
+        if number and wording == wordings[number - 1]:
+            # Bare prices in a row stand under headings in a row. Ranges and phrases are a list in any order.
+            if wording.count("¤") == 1 and len(words_around(wording)) < _PHRASE:
+                runs[slot][-1].append(number)
+            else:
+                runs[slot].append([number])
             continue
         above = reversed(wordings[max(0, number - _REACH) : number])
         rare = max(2, counts[wording])

@@ -45,7 +45,7 @@ class Edit:
 
 
 def compare(url_id: int, old: Reading, new: Reading, old_markup: Markup, new_markup: Markup) -> Edit:
-    """Outside the main text, and in its rotating parts, only a changed price counts."""
+    """Outside the main text, and in its rotating parts, only a changed price or an amended paragraph counts."""
     removed, added = difference(old.text, new.text)
     text = Difference(_in_content(removed, old, old_markup), _in_content(added, new, new_markup))
     return Edit(url_id, _labelled(old, new), text)
@@ -78,12 +78,12 @@ def drop_site_wide(edits: Sequence[Edit], site_pages: int) -> None:
 
 
 def _is_slogan(passage: Passage) -> bool:
-    return len(passage.line.split()) >= _SLOGAN_WORDS and not passage.repriced
+    return len(passage.line.split()) >= _SLOGAN_WORDS and not passage.amended
 
 
 def _in_content(passages: list[Passage], version: Reading, markup: Markup) -> list[Passage]:
     main = set(version.main_text.splitlines()) if passages else set()
-    return [p for p in passages if p.repriced or (p.line in main and not markup.rotates(p.line))]
+    return [p for p in passages if p.amended or (p.line in main and not markup.rotates(p.line))]
 
 
 def _labelled(old: Reading, new: Reading) -> Difference:

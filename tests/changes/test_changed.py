@@ -35,6 +35,19 @@ def test_prices_count_wherever_they_stand_and_noise_does_not(shop):
     assert shop.versions("stamp") == 1
 
 
+def test_outside_the_main_text_an_amended_paragraph_counts_and_a_replaced_one_does_not(shop):
+    about = "Acme is a family firm that has made kettles, pots and garden tools in its own works near Leeds since 1921"
+    quote = (
+        "I have used one of these every morning for ten years, says a reader from York, and it still looks quite new"
+    )
+
+    def site(footer, testimonial):
+        return {"a": article("A", f"<footer>{footer}</footer>"), "b": article("B", f"<aside>{testimonial}</aside>")}
+
+    shop.week(site(about, about))
+    assert shop.week(site(f"{about}, now owned by Bolt", quote)) == {"a": "changed"}
+
+
 def test_a_title_and_a_users_field_count(shop):
     def site(title, stock):
         return {"a": Reply(page(title, article("Tea", f"<footer><b>{stock}</b></footer>")))}

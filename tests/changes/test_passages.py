@@ -26,6 +26,7 @@ NOISE = [
     ("Generated in 0.031 seconds", "Generated in 0.2 seconds"),
     ("Request ID: ab-12", "Request ID: zz-99"),
     ("Apples\nPears", "Pears\nApples"),
+    ("Filter\n$10 - $25\n$25 - $50", "Filter\n$25 - $50\n$10 - $25"),
     ("We sell apples, pears, plums and figs.", "We sell figs, plums, pears and apples."),
     ("Apples 3 €\nPears 4 €\nPlums", "Plums\nPears 4 €\nApples 3 €"),
     ("Basic\nFrom\n10 €\nBuy\nPro\nFrom\n20 €\nBuy", "Pro\nFrom\n20 €\nBuy\nBasic\nFrom\n10 €\nBuy"),
