@@ -33,6 +33,5 @@ class Mojeek(Source):
                 raise SourceError(status, final="limit" in status.lower() or "key" in status.lower())
 
     async def _page(self, query: Query, first: int, size: int) -> Any:
-        return (await self.get("/search", {"q": query, "fmt": "json", "s": first, "t": size, "api_key": self.key}))[
-            "response"
-        ]
+        data = await self.get("/search", {"q": query, "fmt": "json", "s": first, "t": size, "api_key": self.key})
+        return data["response"]

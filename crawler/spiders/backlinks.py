@@ -39,7 +39,7 @@ class BacklinkSpider(InquiringSpider):
         graph: str | os.PathLike[str] | None = None,
         **options: Any,
     ) -> None:
-        options.setdefault("max_site_pages", 10**9)  # `per_site` is the cap here, and it holds for each target
+        options = {"max_site_pages": 10**9, **options}  # `per_site` is the cap here, and it holds for each target
         super().__init__(**options)
         self.seeds, self._per_site, self.graph = seeds, per_site, Path(graph) if graph else None
         if graph and self.names and CommonCrawl.name not in self.names:

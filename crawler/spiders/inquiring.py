@@ -105,9 +105,8 @@ class InquiringSpider(SessionSpider):
         inquiries.record(db, self.job, source.name, subject, self.session.run.id, found, str(why) if why else None)
 
     async def _ask(self, source: Source, subjects: Sequence[str], tally: Tally) -> None:
-        await ask(
-            source, await self.session.write(lambda db: self._open(db, source, subjects, tally)), self.inquire, tally
-        )
+        unanswered = await self.session.write(lambda db: self._open(db, source, subjects, tally))
+        await ask(source, unanswered, self.inquire, tally)
 
     def _open(self, db: sqlite3.Connection, source: Source, subjects: Sequence[str], tally: Tally) -> list[str]:
         """What to ask, the longest unasked first: neither a quota nor a bad query then holds up the same ones twice."""

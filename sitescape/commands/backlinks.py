@@ -3,7 +3,8 @@ from typing import Any
 
 import click
 
-from sitescape.crawl_display import crawl_options, progress_bar
+from sitescape.commands.search import fetch_options
+from sitescape.crawl_display import progress_bar
 from sitescape.terminal import db_option, format_option, note, print_rows
 from storage.backlinks import PER_SITE, Standing
 
@@ -30,7 +31,7 @@ per_site_option = click.option(
 )
 @per_site_option
 @click.option("--graph", type=click.Path(exists=True), metavar="FOLDER", help="Common Crawl's domain graph files.")
-@crawl_options("max_pages", "delay", "concurrency", "site_concurrency", "patience", "refresh", "field", "pipeline")
+@fetch_options
 @format_option
 @db_option
 def command(site: tuple[str, ...], format_: str, db: Path, **options: Any) -> None:

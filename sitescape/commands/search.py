@@ -3,8 +3,17 @@ from typing import Any
 
 import click
 
-from sitescape.crawl_display import crawl_options, progress_bar
+from sitescape.crawl_display import F, crawl_options, progress_bar
 from sitescape.terminal import FILE, db_option, format_option, note, print_rows
+
+
+def fetch_options(command: F) -> F:
+    """For the commands that fetch what sources name. Unlike a crawl's, their budget holds for one run."""
+    budget = click.option(
+        "--max-pages", type=click.IntRange(1), metavar="N", help="Pages to fetch in this run.  [default: 2000]"
+    )
+    others = crawl_options("delay", "concurrency", "site_concurrency", "patience", "refresh", "field", "pipeline")
+    return budget(others(command))
 
 
 @click.command()
@@ -18,17 +27,8 @@ from sitescape.terminal import FILE, db_option, format_option, note, print_rows
 )
 @click.option("--count", is_flag=True, help="Print hit counts instead of results.")
 @click.option("--out", type=click.Path(path_type=Path), metavar="FILE", help="Write the best results as a seed file.")
-@crawl_options(
-    "max_pages",
-    "max_site_pages",
-    "delay",
-    "concurrency",
-    "site_concurrency",
-    "patience",
-    "refresh",
-    "field",
-    "pipeline",
-)
+@fetch_options
+@crawl_options("max_site_pages")
 @format_option
 @db_option
 def command(

@@ -150,3 +150,16 @@ def test_mistakes_are_named(project, targets, said):
     with pytest.raises(UserError, match=said):
         check(project, targets)
     assert not project.db.exists()
+
+
+def test_a_verified_page_feeds_co_citation_and_a_candidate_does_not(project, web):
+    firms = {
+        f"http://{name}.test/": page(name, f"<p>We make solar {name} panels.</p>") for name in ("acme", "beta", "ceta")
+    }
+    web.pages |= firms | {"http://hub.test/": page("Hub", ACME + link("http://beta.test/"))}
+    sitescape.crawl(list(firms), project.db, delay=0, depth=0, strategy="breadth-first")
+    for target in ("acme.test", "ceta.test"):
+        report(project, ["http://hub.test/", "http://gone.test/"], target)
+    check(project, ["acme.test"])
+    project.run("map")
+    assert project.column("select other_key from similar where key = 'acme.test' and cocitation > 0") == ["beta.test"]

@@ -241,3 +241,9 @@ def test_hacker_news_matches_text_so_hosts_are_checked(ask, web):
         web, "hackernews", lambda r: as_json({"hits": comments if "tags=comment" in r.url else stories, "nbPages": 1})
     )
     assert ask("hackernews", "backlinks") == [f"https://news.ycombinator.com/item?id={n}" for n in (2, 3)]
+
+
+def test_another_wiki_says_where_its_articles_are(ask, web):
+    found = {"general": {"articlepath": "/index.php/$1"}, "search": [{"title": "Acme Söhne"}]}
+    serve(web, "wikipedia", as_json({"query": found}))
+    assert ask("wikipedia") == ["http://wikipedia.test/index.php/Acme_S%C3%B6hne"]
