@@ -21,18 +21,25 @@ def fuse(content: Content, links: Links) -> Array:
     if not links.degree.any():
         return _smoothed(content.vectors(), 1)
     trust = _trust(content, links)
-    belief = np.clip((agreement(content.vectors(), trust, links) - WEAK) / (STRONG - WEAK), 0, 1) ** 2
-    # Embeddings and text neighbours make up for the words that a short text lacks. Good links do that better.
-    own = _smoothed(content.vectors(EMBEDDING_SHARE * (1 - belief)), 1 - belief) * trust
-    pull = np.float32(MOST_PULL * belief)
+    belief = min(max((agreement(content.vectors(), trust, links) - WEAK) / (STRONG - WEAK), 0), 1) ** 2
+    # Embeddings and text neighbours make up for the words that a short text lacks. Good links do that better,
+    # when there are enough profiles and nearly all are linked.
+    lacking = 1 - belief * min(np.count_nonzero(links.degree) / max(0.9 * len(trust), 200), 1)
+    own = _smoothed(content.vectors(EMBEDDING_SHARE * lacking), lacking) * trust
+    blend, known = _spread(own, trust, links, MOST_PULL * belief)
+    structure = (1 - trust.mean()) ** 2 + 0.01  # the shape of the graph counts where text is missing
+    return unit(np.hstack([unit(blend) * known, structure * centred(links.vectors())])).astype(np.float32)
+
+
+def _spread(own: Array, trust: Array, links: Links, pull: float) -> tuple[Array, Array]:
+    """Pass text along the links. Gives the blends, and how much trusted text each holds."""
     quiet = inverse(np.sqrt(links.degree + 1)).astype(np.float32)[:, None]  # a hub says little of any one neighbour
     weight = inverse(links.total(quiet) + quiet)
     blend, known = own, trust
     for _ in range(ROUNDS):
         around, heard = ((links.total(quiet * part) + quiet * part) * weight for part in (blend, known))
         blend, known = ((1 - pull) * a + (1 - (1 - pull) * trust) * b for a, b in ((own, around), (trust, heard)))
-    structure = (1 - trust.mean()) ** 2 + 0.01
-    return unit(np.hstack([unit(blend) * known, structure * centred(links.vectors())])).astype(np.float32)
+    return blend, known
 
 
 def agreement(text: Array, trust: Array, links: Links) -> float:

@@ -6,10 +6,10 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from mining.text.vectors import Array, Sparse, inverse, leading_singular, scale_rows, unit
+from mining.text.vectors import Array, Sparse, leading_singular, scale_columns, scale_rows, unit
 
-DIMENSIONS = 48
-SHARPNESS = 6  # the power of the singular values: the length of the walk that the vectors stand for
+DIMENSIONS = 64
+SHARPNESS = 4  # the power of the singular values: the length of the walk that the vectors stand for
 OUTSIDER_WEIGHT = 0.5
 
 
@@ -69,9 +69,9 @@ class Links:
             return np.zeros((len(linked), 0), np.float32)
         own = sparse.diags_array(linked.astype(np.float32))
         rows = sparse.hstack([self.mutual + own, OUTSIDER_WEIGHT * self.outsiders], format="csr")
-        damping = self.degree[linked].mean()  # keeps small dangling parts from taking the leading vectors
-        by_row, by_column = (inverse(np.sqrt(rows.sum(axis=axis) + damping)) for axis in (1, 0))
-        left, values = leading_singular(scale_rows(rows, by_row) @ sparse.diags_array(by_column), DIMENSIONS, 8)
+        damping = self.degree[linked].mean() / 2  # keeps small dangling parts from taking the leading vectors
+        by_row, by_column = (1 / np.sqrt(rows.sum(axis=axis) + damping) for axis in (1, 0))
+        left, values = leading_singular(scale_columns(scale_rows(rows, by_row), by_column), DIMENSIONS, 8)
         return unit(left * (values / values[0]) ** SHARPNESS)
 
 

@@ -104,7 +104,8 @@ def _best_count(space: Array, vectors: Array, most: int) -> int:
     step = -(-len(space) // 1000)
     space, vectors = space[::step], vectors[::step]
     most = min(MOST_CHILDREN, most, len(space) - 1)
-    scores = {count: silhouette(vectors, kmeans(space, count, trials=2)) for count in range(2, most + 1)}
+    counts, toll = range(2, most + 1), 0.5 / len(space)  # in a small set, chance pairs pass for clusters
+    scores = {count: silhouette(vectors, kmeans(space, count, trials=3)) - toll * count for count in counts}
     return max(scores, key=scores.__getitem__, default=1)
 
 

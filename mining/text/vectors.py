@@ -119,4 +119,4 @@ def largest(matrix: Sparse, count: int) -> Array:
 def counting_up(lengths: Array) -> Array:
     """0 to n - 1 for each n, joined."""
     starts = (np.cumsum(lengths) - lengths).astype(np.int32)
-    return np.arange(lengths.sum(), dtype=np.int32) - np.repeat(starts, lengths)
+    return np.asarray(np.arange(lengths.sum(), dtype=np.int32) - np.repeat(starts, lengths))
