@@ -1,4 +1,4 @@
-"""Adding a user's own item pipelines, named as FILE.py:CLASS or by an importable dotted path."""
+"""Loading a user's own classes, named as FILE.py:CLASS or by an importable dotted path."""
 
 import runpy
 from collections.abc import Sequence
@@ -14,18 +14,17 @@ _ORDER = 500  # after the text stage, before anchors and the link graph
 
 def add_user_stages(settings: BaseSettings, names: Sequence[str]) -> None:
     for order, name in enumerate(names, _ORDER):
-        settings["ITEM_PIPELINES"][_load(name)] = order
+        if not hasattr(stage := load_class("--pipeline", name), "process_item"):
+            raise UserError(f"--pipeline {name} is not a class with a process_item method")
+        settings["ITEM_PIPELINES"][stage] = order
 
 
-def _load(name: str) -> object:
+def load_class(option: str, name: str) -> object:
     """A file is run by its path, so it may well be called pipelines.py, like our own package."""
     file, colon, attribute = name.rpartition(":")
     if colon and not Path(file).is_file():
-        raise UserError(f"--pipeline: there is no file {file}")
+        raise UserError(f"{option}: there is no file {file}")
     try:
-        stage = runpy.run_path(file).get(attribute) if colon else load_object(name)
+        return runpy.run_path(file).get(attribute) if colon else load_object(name)
     except Exception as error:
-        raise UserError(f"--pipeline {name} cannot be loaded: {error!r}; the form is FILE.py:CLASS") from None
-    if not hasattr(stage, "process_item"):
-        raise UserError(f"--pipeline {name} is not a class with a process_item method")
-    return stage
+        raise UserError(f"{option} {name} cannot be loaded: {error!r}; the form is FILE.py:CLASS") from None

@@ -23,7 +23,6 @@ _LOST = Column("lost", ("lost link", "is lost", "flag deleted"), required=False)
 _IS_LOST = re.compile(
     r"true|yes|wahr|vrai|verdadero|1(\.0)?|.{0,20}\d\W{1,2}\d.*|\d+ \w+ \d+", re.IGNORECASE
 )  # a flag, or a date
-_THEN_A_DATE = re.compile(r'[,;]("|\d+[-./]\d+[-./]\d+$)')
 _TOP_ROWS = 1000  # that must show the columns to be the right ones
 _LISTED_ROWS = 20  # unusable rows that are named one by one
 
@@ -33,7 +32,7 @@ class Export:
 
     def __init__(self, path: Path, target: str | None, url_column: str | None, target_column: str | None) -> None:
         self.path, self._target, self.dropped = path, target, Counter[str]()
-        page = Column("referring page url", _PAGE_HEADINGS, recognises=_is_address)
+        page = Column("referring page url", _PAGE_HEADINGS, recognises=from_typed)
         self._page = Column(url_column) if url_column else page
         self._aim = Column(target_column) if target_column else Column("target url", _TARGET_HEADINGS, required=False)
         rows = read_table(path, [self._page, self._aim, _LOST])
@@ -64,8 +63,3 @@ class Export:
         self.dropped[UNUSABLE] += 1
         if self.dropped[UNUSABLE] <= _LISTED_ROWS:
             skip_row(self.path, row, problem)
-
-
-def _is_address(cell: str) -> bool:
-    """Search Console translates its headings, and a whole row of its URL and date would pass for a URL too."""
-    return bool(from_typed(cell)) and not _THEN_A_DATE.search(cell)

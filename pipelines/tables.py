@@ -59,7 +59,7 @@ def read_table(path: Path, columns: Sequence[Column], *, plain_list: bool = Fals
                 return _rows(path, (line for line in lines if line[0] > header), layout, columns)
             return _rows(path, chain(top[layout.start :], lines), layout, columns)
     if any(column.recognises for column in columns):
-        found = [(layout, top, lines) for top, lines in _tops(path) if (layout := _by_values(top, columns))]
+        found = [(layout, top, lines) for top, lines in _tops(path) if (layout := _by_values(top, columns, path))]
         if found:
             layout, top, lines = max(found, key=lambda reading: reading[0].matches)
             return _rows(path, chain(top[layout.start :], lines), layout, columns)
@@ -106,9 +106,17 @@ def _rows(path: Path, lines: Iterable[Line], layout: _Layout, columns: Sequence[
 def _by_heading(top: list[Line], columns: Sequence[Column]) -> _Layout | None:
     for start, (_, cells) in enumerate(top, 1):
         places = _places(cells, columns)
-        if places and all(column.name in places for column in columns if column.required):
+        if places and all(_stands_in(column, places, top[start:]) for column in columns if column.required):
             return _Layout(start, _distinct(cells), places)
     return None
+
+
+def _stands_in(column: Column, places: dict[str, int], rows: list[Line]) -> bool:
+    """A heading such as "Domain" may stand over something else, while another column has the values looked for."""
+    if column.name not in places or not column.recognises:
+        return column.name in places
+    holding = {place for _, cells in rows for place, cell in enumerate(cells) if column.recognises(cell)}
+    return places[column.name] in holding or not holding - set(places.values())
 
 
 def _places(cells: list[str], columns: Sequence[Column]) -> dict[str, int]:
@@ -121,8 +129,8 @@ def _places(cells: list[str], columns: Sequence[Column]) -> dict[str, int]:
     return places
 
 
-def _by_values(top: list[Line], columns: Sequence[Column]) -> _Layout | None:
-    """Find the one required column by its values. The last full line above them is the header, if there is one."""
+def _by_values(top: list[Line], columns: Sequence[Column], path: Path) -> _Layout | None:
+    """Find the one required column by its values. The widest line above them is the header, if there is one."""
     wanted, *more = (column for column in columns if column.required)
     if more or not wanted.recognises:
         return None
@@ -136,12 +144,13 @@ def _by_values(top: list[Line], columns: Sequence[Column]) -> _Layout | None:
     place = max(hits, key=lambda place: (len(hits[place]), place))
     first, widths = hits[place][0], [len(cells) for _, cells in top]
     full = [index for index in range(first) if widths[index] > max(place, widths[first] > 1)]
-    start = full[0] + 1 if full else first
+    start = max(full, key=widths.__getitem__) + 1 if full else first
     headings = _distinct(top[start - 1][1]) if full else []
     places = {name: at for name, at in _places(headings, columns).items() if at != place} | {wanted.name: place}
     # A separator that is part of a value, as in /a,b or ;jsessionid, splits only some of the lines.
-    even = len({widths[index] for index in hits[place]}) == 1 and (widths[first] == 1 or bool(headings))
-    return _Layout(start, headings, places, (len(hits[place]), even))
+    even = {widths[index] for index in hits[place]} == {widths[first]} and path.suffix.lower() != ".txt"
+    has_columns = len(headings) > 1 or (widths[first] > 1 and even and len(hits[place]) > 1)
+    return _Layout(start, headings, places, (len(hits[place]), has_columns))
 
 
 def _tops(path: Path) -> Iterator[tuple[list[Line], Iterator[Line]]]:
@@ -228,7 +237,7 @@ def _as_shown(value: object) -> str:
 
 def _filled(lines: Iterable[Line]) -> Iterator[Line]:
     for number, raw in lines:
-        cells = [cell.strip().strip("\ufeff\u200b\x1a") for cell in raw]
+        cells = [cell.strip("\ufeff\u200b\x1a").replace("\xa0", " ").strip() for cell in raw]
         while cells and not cells[-1]:
             cells.pop()
         if cells and not (len(cells) == 1 and cells[0].startswith(("# ", "sep="))):

@@ -3,7 +3,7 @@
 import re
 import sqlite3
 
-from storage.hits import _UNSPACED_LETTER as UNSPACED_LETTER
+from storage.hits import UNSPACED_LETTER
 
 COLUMNS = ("url", "site", "title", "snippet")
 

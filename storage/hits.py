@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 # Scripts in which spaces do not part a name from its neighbours: Thai, Lao, Burmese, Khmer, kana, Han and Hangul.
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff"
 _UNSPACED += "\uff66-\uff9f\U00020000-\U0003134f"
-_UNSPACED_LETTER = re.compile(f"[{_UNSPACED}]")
+UNSPACED_LETTER = re.compile(f"[{_UNSPACED}]")
 _UNSPACED_LANGUAGES = "'zh', 'ja', 'ko', 'th', 'lo', 'my', 'km'"
 _SPACED_WORD = re.compile(rf"([^\W_{_UNSPACED}]+)")
 _SIGNED_WORD = re.compile(r"[a-z0-9]+[+#]+(?!\w)")  # the index would take C++ and C# for the letter C
@@ -60,11 +60,11 @@ def _scanned(db: sqlite3.Connection, phrases: Sequence[str]) -> list[list[int]]:
     search = AhoCorasick([_delimited(phrases[place]) for place in places])
     query = "select v.id, v.title || '|' || v.text from page join page_version as v on v.id = page.version_id"
     query += " where v.status = 200"
-    if not any(map(_UNSPACED_LETTER.search, phrases)):
+    if not any(map(UNSPACED_LETTER.search, phrases)):
         query += f" and substr(v.language, 1, 2) in ({_UNSPACED_LANGUAGES})"
     found: list[list[int]] = [[] for _ in phrases]
     for page, text in db.execute(query):
-        if not text.isascii() and _UNSPACED_LETTER.search(text):
+        if not text.isascii() and UNSPACED_LETTER.search(text):
             for match in {match for match, _, _ in search.find_matches_as_indexes(_delimited(text), overlapping=True)}:
                 found[places[match]].append(page)
     return found

@@ -1,9 +1,8 @@
 """Which sources a run asks."""
 
-import runpy
 from collections.abc import Callable, Sequence
-from pathlib import Path
 
+from crawler.extending import load_class
 from crawler.sources.commoncrawl import CommonCrawl
 from crawler.sources.dataforseo import DataForSEO
 from crawler.sources.hackernews import HackerNews
@@ -66,13 +65,7 @@ def _does(kind: type[Source], job: str) -> bool:
 
 
 def _load(name: str) -> type[Source]:
-    file, _, attribute = name.rpartition(":")
-    if not Path(file).is_file():
-        raise UserError(f"--source: there is no file {file}")
-    try:
-        kind = runpy.run_path(file).get(attribute)
-    except Exception as error:
-        raise UserError(f"--source {name} cannot be loaded: {error!r}") from None
+    kind = load_class("--source", name)
     if not (isinstance(kind, type) and issubclass(kind, Source) and hasattr(kind, "name")):
         raise UserError(f"--source {name} is not a subclass of crawler.sources.Source with a name")
     return kind

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from storage.errors import UserError
-
-QUERY_CHARACTERS = 300  # Wikipedia's limit, the lowest among the sources
+from storage.limits import QUERY_CHARACTERS
 
 _INNER = frozenset(".-'’&+#_/@\u200c\u200d")  # as in AT&T, C++ and Node.js; all other signs part words
 _PREFIXES = "-'’&+#_/@"

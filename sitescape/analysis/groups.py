@@ -20,9 +20,8 @@ from sitescape.analysis.groups_keywords import draw_keywords
 from storage import runs, store
 from storage.errors import UserError
 from storage.groups import Group, GroupRows, deleted_digests, read_groups, replace_groups
+from storage.limits import MOST_GROUPS, MOST_NAMES_FOR_A_SOURCE
 
-MOST_GROUPS = 200
-MOST_NAMES_FOR_A_SOURCE = 2_000
 _TIES = 200  # for each person, so a list of 200 names has its whole network
 _INTERESTS = 5
 _WEB_FLOOR, _STORE_FLOOR = 30, 1

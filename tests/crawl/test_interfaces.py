@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import sitescape
-from tests.web import star
+from tests.web import Reply, star
 
 CHECKOUT = Path(__file__).parents[2]
 TABLES = "select url, site, title, text, depth from pages order by 1", "select * from links order by 1, 2"
@@ -54,3 +54,22 @@ def test_a_bad_option_is_refused_before_a_store_is_made(project, crawl, options)
     with pytest.raises(sitescape.UserError):
         crawl("http://a.test/", **options)
     assert not project.db.exists()
+
+
+def test_run_leaves_a_store_a_map_and_a_report(project, web):
+    web.pages = star("a.test", 2) | star("b.test", 2)
+    seeds = project.file("seeds.csv", "Firm,Website\nA,a.test\nB,b.test\nC,gone.test")
+    result = project.run("run", seeds, "--delay", 0, "--out", "market.html", "--title", "Our market")
+    assert "2 fine, 1 dead" in result.stdout
+    assert sorted(project.column("select key from positions")) == ["a.test", "b.test", "gone.test"]
+    assert "Our market" in (project.folder / "market.html").read_text()
+
+
+def test_run_starts_from_a_query(project, web, monkeypatch):
+    monkeypatch.setenv("SITESCAPE_SEARXNG_URL", "http://search.test")
+    answer = json.dumps({"results": [{"url": "http://a.test/", "title": "A"}]})
+    web.pages = star("a.test", 2)
+    web.fallback = lambda request: answer if "search.test" in request.url else Reply(status=404)
+    project.run("run", "--query", "solar", "--source", "searxng", "--delay", 0)
+    assert project.rows("select seed, outcome from seeds") == [("http://a.test/", "fine")]
+    assert project.column("select count(*) from pages") == [3]

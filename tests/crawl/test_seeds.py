@@ -26,6 +26,12 @@ def test_seed_lists_as_people_save_them(project, content):
     assert [seed.url for seed in read_seeds(project.file("seeds.csv", content))] == URLS
 
 
+@pytest.mark.parametrize("header", ["", "Seite,Firma\n", "Link,Domain\n"])
+def test_an_address_in_the_first_column_does_not_swallow_its_row(project, header):
+    seeds = read_seeds(project.file("seeds.csv", f"{header}https://a.test/en,Solar\nhttps://b.test/,Wind\n"))
+    assert [seed.url for seed in seeds] == ["https://a.test/en", "https://b.test/"]
+
+
 def test_a_workbook_with_a_title_and_notes_on_its_first_sheet(project):
     with xlsxwriter.Workbook(project.folder / "seeds.xlsx") as workbook:
         workbook.add_worksheet().write(0, 0, "Notes")
