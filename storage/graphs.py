@@ -28,8 +28,8 @@ def profiles(db: sqlite3.Connection, summary_length: int) -> Iterator[Record]:
     return records(
         db,
         """
-        select p.key, p.name, p.site, p.url, p.title, substr(p.description, 1, ?) as summary, p.phrases, p.pagerank,
-            p.relevance, p.pages, p.is_seed, p.attributes, m.x, m.y, coalesce(pulls.pull, 0) as pull,
+        select p.key, cast(p.name as text) as name, p.site, p.url, p.title, substr(p.description, 1, ?) as summary,
+            p.phrases, p.pagerank, p.pages, p.is_seed, p.attributes, m.x, m.y, coalesce(pulls.pull, 0) as pull,
             (select cluster_id from membership where profile_id = m.id order by level desc limit 1) as cluster_id,
             (select label from predictions where predictions.key = p.key) as class
         from profiles as p

@@ -38,7 +38,7 @@ def demo(db: store.StorePath = store.DEFAULT_PATH, tell: Callable[[str], None] =
         own = {*_left_by_demo(kept_store), *(_digest(folder / name) for name in inputs)}
         with store.writing(folder / store.DEFAULT_PATH) as connection:
             marks.mark(connection, TITLE, [_digest(folder / name) for name in ("report.html", *inputs)])
-        _move_store(folder / store.DEFAULT_PATH, kept_store)
+        _copy_store(folder / store.DEFAULT_PATH, kept_store)
         report, *kept = (_keep(folder / name, db.parent, own) for name in ("report.html", *inputs))
     return Demo(kept_store, report, kept)
 
@@ -57,11 +57,8 @@ def _keep(file: Path, folder: Path, own: set[str]) -> Path:
     return file.replace(next(free))
 
 
-def _move_store(made: Path, kept: Path) -> None:
-    """Through SQLite, since an earlier demo's store may be open elsewhere and have a log beside it."""
-    if not kept.exists():
-        made.rename(kept)
-        return
+def _copy_store(made: Path, kept: Path) -> None:
+    """Through SQLite, since an earlier demo's store may be open elsewhere, or have left its log behind."""
     with store.reading(made) as source, store.writing(kept) as target:
         source.backup(target)
 

@@ -47,7 +47,7 @@ def companies() -> list[Company]:
             niche["trade"],
             founders.pop(),
             random.sample(segment["topics"], 3),
-            random.sample(niche["sentences"], 4) + random.sample(segment["sentences"], 3),
+            random.sample(niche["sentences"], 3) + random.sample(segment["sentences"], 4),
             {item: 10 * random.randrange(20, 900) for item in random.sample(niche["products"], 3)},
         )
         for segment in WORDS["segments"]

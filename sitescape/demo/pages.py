@@ -62,7 +62,7 @@ def _company_site(company: Company, week: int) -> Iterator[Page]:
     )
     summary = f"{company.name} is a clean energy company for {company.trade}. {said[0]}"
     sections = [
-        (company.trade.capitalize(), f"<p>{summary}</p><h2>{company.segment}</h2>" + _paragraphs([said[4], said[2]])),
+        (company.trade.capitalize(), f"<p>{summary}</p><h2>{company.segment}</h2>" + _paragraphs(said[3:5])),
         ("About us", _paragraphs([founder, *said[5:]])),
         ("Products", "".join(offers)),
         ("Partners", "".join(partners) or _paragraphs([said[3]])),
@@ -75,7 +75,7 @@ def _company_site(company: Company, week: int) -> Iterator[Page]:
 
 def _body_site(body: dict[str, Any], market: list[Company], week: int) -> Iterator[Page]:
     random = Random(body["host"])
-    sections = []
+    sections: list[Section] = []
     for segment in WORDS["segments"]:
         members = [company for company in market if company.segment == segment["name"]]
         # The first company is named by all, so that one company has every type of stakeholder.
@@ -93,7 +93,7 @@ def _body_site(body: dict[str, Any], market: list[Company], week: int) -> Iterat
 
 
 def _bystander_site(bystander: dict[str, Any], week: int) -> Iterator[Page]:
-    others = [other for other in (*WORDS["bystanders"], *WORDS["bodies"][2:4]) if other is not bystander]
+    others = [other for other in (*WORDS["bystanders"], WORDS["bodies"][2]) if other is not bystander]
     friends = ", ".join(_link(f"http://{other['host']}/", other["name"]) for other in others)
     home = ("Weekend leisure", _paragraphs([bystander["text"], f"More weekend leisure: {friends}."]))
     sections = [(subject, _paragraphs([f"{subject}. {bystander['text']}"])) for subject in bystander["subjects"]]

@@ -16,12 +16,12 @@ FIRST_WEEK = (
     "crawl seeds.csv --delay 0",
     "search 'grid batteries' --source searxng --delay 0",
     "backlinks sunwhistle.example --source dataforseo --delay 0",
-    "map --clusters 7,13",
+    "map --clusters 7,14",
     f"stakeholders {_COMPANIES}",
 )
 SECOND_WEEK = (
     "crawl seeds.csv --refresh --delay 0",
-    "map --clusters 7,13",
+    "map --clusters 7,14",
     "concepts --top 12",
     "classify labels.csv",
     f"stakeholders {_COMPANIES}",

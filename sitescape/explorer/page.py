@@ -36,7 +36,7 @@ def render(data: Record) -> str:
 
 def size(data: object) -> int:
     """How many bytes it adds to the page."""
-    return len(_json(data).encode())
+    return len(_json(data).encode(errors="replace"))
 
 
 def fitting(items: Iterable[T], room: int) -> list[T]:

@@ -20,7 +20,13 @@ INQUIRIES = 500
 _TIES_EACH = 8
 _KEYWORDS_EACH = 12
 _CURVE_POINTS = 300
-_FOLDERS = re.compile(r"^(?:[A-Za-z]:)?[\\/~].*[\\/]|^[^\s:]+[\\/](?=[^\\/]+\.\w+$)")
+_FOLDERS = re.compile(
+    r"""^(?:[A-Za-z]:|~|\.+)?[\\/].*[\\/]          # a path by itself, perhaps with spaces
+    | ^[^:]+[\\/](?=[^\\/]+\.\w+$)                 # a relative one
+    | (?<=[\s'"])(?:[A-Za-z]:|~)?[\\/]\S*[\\/]     # one within a message
+    """,
+    re.VERBOSE,
+)
 _CREDENTIALS = re.compile(r"(?<=://)[^/\s]*@")
 
 
@@ -115,6 +121,8 @@ def harvest_curve(relevances: list[float]) -> list[tuple[int, float, float]]:
 def _settings(stored: str) -> list[tuple[str, str]]:
     shown = []
     for name, value in json.loads(stored).items():
+        if isinstance(value, dict):
+            value = [f"{part.replace('_', ' ')} {setting}" for part, setting in value.items()]
         values = [discreet(str(item)) for item in (value if isinstance(value, list) else [value])]
         if value is not None and value is not False and values:
             shown.append((name.replace("_", " "), "yes" if value is True else clipped(", ".join(values), 200)))

@@ -8,6 +8,7 @@ from storage.graphs import Record
 Floats = NDArray[np.float64]
 
 _NEIGHBOURS = 6
+_NAMED = 120  # up to so many marks are all named at once, and a name needs more width than height
 _ROUNDS = 60
 _MOVES = 600_000  # points times rounds, so that a huge map gets fewer rounds
 
@@ -17,8 +18,9 @@ def mark_places(positions: list[tuple[float, float]]) -> list[list[int]]:
     if not positions:
         return []
     points = _unit(np.array(positions))
-    radius = min(0.027, 0.25 / np.sqrt(len(points)))
-    places: list[list[int]] = np.rint(1e5 * separated(points, np.full(len(points), radius))).astype(int).tolist()
+    radii = np.full(len(points), min(0.025, 0.25 / np.sqrt(len(points))))
+    shape = np.array([2.2 if len(points) <= _NAMED else 1, 1])
+    places: list[list[int]] = np.rint(1e5 * shape * separated(points / shape, radii)).astype(int).tolist()
     return places
 
 

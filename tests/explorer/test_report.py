@@ -94,3 +94,18 @@ def test_clipped_text_fits_and_starts_alike(text, length):
     short = page.clipped(text, length)
     assert len(short) <= length
     assert short == text or text.startswith(short[:-1])
+
+
+@pytest.mark.parametrize(
+    ("value", "shown"),
+    [
+        ("/home/ann/big client/seeds.csv", "seeds.csv"),
+        ("C:\\Users\\Ann\\seeds.csv", "seeds.csv"),
+        ("big client/seeds.csv", "seeds.csv"),
+        ("there is no file /home/ann/a.csv here", "there is no file a.csv here"),
+        ("http://ann:secret@a.test/b/c.html", "http://a.test/b/c.html"),
+        ("pumps and/or valves", "pumps and/or valves"),
+    ],
+)
+def test_folders_and_passwords_are_dropped(value, shown):
+    assert sections.discreet(value) == shown

@@ -1,9 +1,11 @@
 import struct
 from itertools import combinations
 
+import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from sitescape.demo.market import companies
 from sitescape.explorer.report import write_report
 from tests.conftest import Project
 from tests.demo.made import changed_demo, demo_folder, hostile_demo
@@ -48,11 +50,6 @@ def visit(page, tab):
 
 def labels(page):
     return page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(() => done(labels))))")
-
-
-def label(page, text):
-    [found] = [label for label in labels(page) if label["text"] == text]
-    return found
 
 
 def collisions(found):
@@ -105,17 +102,20 @@ def test_one_selection_and_one_search_reach_every_view(show, report, demo):
 
 def test_the_map_follows_wheel_drag_and_click(show, report):
     page = show(report)
-    box, start = page.locator(".plane canvas").bounding_box(), label(page, "Kilowatt Gazette")
-    x, y = box["x"] + start["x"], box["y"] + start["y"]
-    page.mouse.move(x, y)
-    expect(page.locator(".tip")).to_contain_text("Kilowatt Gazette")
+    box, names = page.locator(".plane canvas").bounding_box(), {company.name for company in companies()}
+    start = {label["text"]: (label["x"], label["y"]) for label in labels(page)}
+    page.mouse.move(400, 400)
     page.mouse.down()
-    page.mouse.move(x + 30, y + 20)
+    page.mouse.move(430, 420)
     page.mouse.up()
-    moved = label(page, "Kilowatt Gazette")
-    assert (moved["x"] - start["x"], moved["y"] - start["y"]) == pytest.approx((30, 20), abs=1)
-    page.mouse.click(x + 30, y + 20)
-    expect(page.locator("#panel h2")).to_have_text("Kilowatt Gazette")
+    moved = [label for label in labels(page) if label["text"] in names & start.keys()]
+    shifts = [(label["x"] - start[label["text"]][0], label["y"] - start[label["text"]][1]) for label in moved]
+    assert np.median(shifts, axis=0) == pytest.approx([30, 20], abs=1)
+    x, y = box["x"] + moved[0]["x"], box["y"] + moved[0]["y"]
+    page.mouse.move(x, y)
+    expect(page.locator(".tip")).to_contain_text(moved[0]["text"])
+    page.mouse.click(x, y)
+    expect(page.locator("#panel h2")).to_have_text(moved[0]["text"])
     page.keyboard.press("Escape")
     before = len(labels(page))
     page.mouse.wheel(0, -300)

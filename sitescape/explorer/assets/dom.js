@@ -18,7 +18,8 @@ export function fill(node, ...children) {
   return node;
 }
 
-export const button = (selector, onclick, ...children) => el(`button${selector}`, { type: "button", onclick }, children);
+export const button = (selector, onclick, ...children) =>
+  el(`button${selector}`, { type: "button", onclick }, children);
 
 /** A link for an http(s) address, and plain text for any other. */
 export function webLink(url, text = url.replace(/^https?:\/\/|\/$/g, "")) {

@@ -12,16 +12,36 @@ export class Labels {
     Object.assign(context, { textAlign: "center", textBaseline: "middle", lineJoin: "round" });
   }
 
-  /** A cluster's name: in a gap within `clearance` of its heart, or without one on a plate over the marks. */
-  over(thing, [x, y], size, clearance = 0) {
-    const lines = wrapped(shorten(thing.label, 60), 20);
-    const font = { size, weight: 700, colour: thing.style.ink, plate: !clearance };
-    return this.write(thing, lines, font, (width, height) => {
-      const inside = Math.min(Math.max(x, width / 2 + 4), this.width - width / 2 - 4);
-      const away = clearance + height / 2 + GAP;
-      const shifts = clearance ? [0, -away, -away - 14, away, away + 14] : [0, -0.6, 0.6, -1.2, 1.2].map((lines) => lines * height);
-      return shifts.map((shift) => [inside, y + shift]);
+  /** A large cluster's name, on a plate over its heart or as near as there is room. */
+  over(cluster, [x, y], size) {
+    return this.heading(cluster, size, true, (width, height) =>
+      [0, -0.6, 0.6, -1.2, 1.2].map((share) => [this.inside(x, width), y + share * height]),
+    );
+  }
+
+  /** A small cluster's name, above or below one of its marks: where it is near them all and far from others. */
+  among(cluster, own, others, size) {
+    return this.heading(cluster, size, false, (width, height) => {
+      const gap = ([x, y], [px, py]) =>
+        Math.hypot(Math.max(0, Math.abs(px - x) - width / 2), Math.max(0, Math.abs(py - y) - height / 2));
+      const cost = (centre) =>
+        own.reduce((sum, mark) => sum + gap(centre, mark) / own.length, 0) +
+        3 * Math.max(0, ...others.map((mark) => 50 - gap(centre, mark)));
+      const away = height / 2 + size;
+      return own
+        .flatMap(([x, y]) => [-away, away].map((shift) => [this.inside(x, width), y + shift]))
+        .map((centre) => [...centre, cost(centre)])
+        .sort((a, b) => a[2] - b[2]);
     });
+  }
+
+  heading(cluster, size, plate, centres) {
+    const font = { size, weight: 700, colour: cluster.style.ink, plate };
+    return this.write(cluster, wrapped(shorten(cluster.label, 60), 20), font, centres);
+  }
+
+  inside(x, width) {
+    return Math.min(Math.max(x, width / 2 + 4), this.width - width / 2 - 4);
   }
 
   /** A node's name, on whichever side of its mark is free. */
@@ -29,7 +49,12 @@ export class Labels {
     const font = { size: strong ? 13 : 12, weight: strong ? 700 : 400, colour: strong ? "#141b24" : "#333d49" };
     return this.write(thing, [shorten(thing.label, 32)], font, (width, height) => {
       const [dx, dy] = [radius + width / 2 + 2 * GAP, radius + height / 2 + GAP];
-      return [[x + dx, y], [x - dx, y], [x, y + dy], [x, y - dy]];
+      return [
+        [x + dx, y],
+        [x - dx, y],
+        [x, y + dy],
+        [x, y - dy],
+      ];
     });
   }
 
@@ -66,11 +91,14 @@ export class Labels {
     return !this.boxes.some((box) => {
       if (box.mark && overMarks) return false;
       const gap = box.mark ? 0 : GAP;
-      return left < box.right + 2 * gap && right > box.left - 2 * gap && top < box.bottom + gap && bottom > box.top - gap;
+      return (
+        left < box.right + 2 * gap && right > box.left - 2 * gap && top < box.bottom + gap && bottom > box.top - gap
+      );
     });
   }
 
   thingAt([x, y]) {
-    return this.boxes.find((box) => box.thing && box.left <= x && x <= box.right && box.top <= y && y <= box.bottom)?.thing;
+    return this.boxes.find((box) => box.thing && box.left <= x && x <= box.right && box.top <= y && y <= box.bottom)
+      ?.thing;
   }
 }

@@ -20,12 +20,31 @@ import { tilesView } from "./views/tiles.js";
 import { treeView } from "./views/tree.js";
 
 const byId = (id) => document.getElementById(id);
-const views = [mapView, treeView, tilesView, mountainsView, conceptsView, listView, stakeholdersView, groupsView, changesView, crawlView].filter((view) => view.available);
+const views = [
+  mapView,
+  treeView,
+  tilesView,
+  mountainsView,
+  conceptsView,
+  listView,
+  stakeholdersView,
+  groupsView,
+  changesView,
+  crawlView,
+].filter((view) => view.available);
 
 function addView(view) {
   const [tabId, paneId] = [`tab-${view.id}`, `view-${view.id}`];
-  view.tab = el("button", { type: "button", id: tabId, role: "tab", "aria-controls": paneId, onclick: () => go(view.id) }, view.title);
-  view.pane = el("section.view", { id: paneId, role: "tabpanel", "aria-labelledby": tabId }, el("p.caption", view.caption));
+  view.tab = el(
+    "button",
+    { type: "button", id: tabId, role: "tab", "aria-controls": paneId, onclick: () => go(view.id) },
+    view.title,
+  );
+  view.pane = el(
+    "section.view",
+    { id: paneId, role: "tabpanel", "aria-labelledby": tabId },
+    el("p.caption", view.caption),
+  );
   byId("tabs").append(view.tab);
   byId("views").append(view.pane);
 }

@@ -3,14 +3,14 @@
 import { data } from "./data.js";
 import { el } from "./dom.js";
 
-// Corners around the origin, each with about the area of the unit circle. The first shape is that circle.
-const SHAPES = [
-  null,
-  [[-0.88, -0.88], [0.88, -0.88], [0.88, 0.88], [-0.88, 0.88]],
-  [[0, -1.35], [1.3, 0.95], [-1.3, 0.95]],
-  [[0, -1.25], [1.25, 0], [0, 1.25], [-1.25, 0]],
-  [[0, 1.35], [1.3, -0.95], [-1.3, -0.95]],
-];
+const polygon = (sides, turn) =>
+  Array.from({ length: sides }, (_, n) => {
+    const angle = 2 * Math.PI * (turn + n / sides);
+    return [1.3 * Math.sin(angle), -1.3 * Math.cos(angle)];
+  });
+
+// Corners, for marks that look as large as a circle of radius 1. The first shape is that circle.
+const SHAPES = [null, polygon(4, 1 / 8), polygon(3, 0), polygon(4, 0), polygon(3, 1 / 2)];
 
 /** A hex colour moved toward white (`grey` 255) or black (0). */
 export function mixed(colour, grey, share) {
@@ -39,6 +39,8 @@ export function traceMark(context, { corners }, x, y, radius) {
 }
 
 export function swatch({ colour, corners }) {
-  const outline = corners ? `polygon(${corners.map((corner) => corner.map((at) => `${50 + 37 * at}%`).join(" "))})` : "circle(40%)";
+  const outline = corners
+    ? `polygon(${corners.map((corner) => corner.map((at) => `${50 + 37 * at}%`).join(" "))})`
+    : "circle(40%)";
   return el("span.swatch", { style: `background:${colour};clip-path:${outline}` });
 }

@@ -6,6 +6,7 @@ import { mixed, traceMark } from "./marks.js";
 
 const LABEL_AREA = 7000; // square pixels of canvas for each name
 const LABEL_TRIES = 500;
+const SMALL_CLUSTER = 24; // its name goes beside its marks, not over them
 const FEW = 250; // with no more marks than this in view, labels keep clear of them
 
 /**
@@ -18,7 +19,7 @@ export function paint(context, camera, scene, taken) {
   const project = camera.projection();
   const spacing = Math.sqrt((width * height) / scene.nodes.length) * camera.zoom ** 0.7;
   const largest = clamp(spacing / 2.8, 2.5, Math.min(13, width / 60));
-  const radiusOf = (node) => largest * (0.3 + 0.7 * scene.weight(node));
+  const radiusOf = (node) => Math.max(scene.lit?.has(node) ? 2.6 : 0, largest * (0.3 + 0.7 * scene.weight(node)));
   const marks = [];
   for (const node of scene.nodes) {
     const at = project(node);
@@ -32,10 +33,15 @@ export function paint(context, camera, scene, taken) {
   context.globalAlpha = scene.lit ? 0.06 : 0.16;
   for (const [from, to] of scene.faintLines) paintLine(context, project(from), project(to), { colour: "#66717f" }, 0.8);
   context.globalAlpha = 1;
-  paintMarks(context, marks.filter((mark) => !mark.lit), true);
+  paintMarks(
+    context,
+    marks.filter((mark) => !mark.lit),
+    true,
+  );
   const boldness = clamp(6 / Math.sqrt(scene.lines.length), 0.4, 1);
   context.globalAlpha = 0.8 * boldness;
-  for (const line of scene.lines) paintLine(context, project(line.from), project(line.to), line, 1.6 * boldness, radiusOf(line.to));
+  for (const line of scene.lines)
+    paintLine(context, project(line.from), project(line.to), line, 1.6 * boldness, radiusOf(line.to));
   context.globalAlpha = 1;
   const lit = marks.filter((mark) => mark.lit);
   paintMarks(context, lit, false);
@@ -64,7 +70,8 @@ function paintLine(context, [x0, y0], [x1, y1], { colour, dashed, arrow }, lineW
   context.beginPath();
   const tip = [x1 + Math.cos(angle) * (clearance + 1), y1 + Math.sin(angle) * (clearance + 1)];
   context.moveTo(...tip);
-  for (const turn of [-0.4, 0.4]) context.lineTo(tip[0] + 9 * Math.cos(angle + turn), tip[1] + 9 * Math.sin(angle + turn));
+  for (const turn of [-0.4, 0.4])
+    context.lineTo(tip[0] + 9 * Math.cos(angle + turn), tip[1] + 9 * Math.sin(angle + turn));
   context.fill();
 }
 
@@ -74,7 +81,7 @@ function paintMarks(context, marks, pale) {
   // Changing the colour is slow, so each is painted in one go, with its important marks on top.
   const byStyle = Map.groupBy(marks.toReversed(), (mark) => mark.node.style);
   for (const [style, same] of byStyle) {
-    context.fillStyle = mixed(style.colour, 255, pale ? 0.72 : marks.length > FEW ? 0.2 : 0);
+    context.fillStyle = mixed(style.colour, 255, pale ? 0.78 : marks.length > FEW ? 0.2 : 0);
     for (const { at, radius } of same) {
       if (radius < 1.6) {
         context.fillRect(at[0] - radius, at[1] - radius, 2 * radius, 2 * radius); // as good as a circle, and quicker
@@ -101,9 +108,9 @@ function paintLabels(context, camera, scene, marks, taken) {
     labels.beside(selected.node, selected.at, selected.radius + 4, true);
   }
   const few = marks.length <= FEW;
-  if (few) for (const { at, radius } of marks) labels.keepClear(at, 0.8 * radius);
+  if (few) for (const { at, radius } of marks) labels.keepClear(at, 0.9 * radius);
   const regions = regionsToName(scene.regions, camera, scene.selection);
-  const nameRegions = () => regions.forEach((region) => nameRegion(labels, camera, region, few));
+  const nameRegions = () => regions.forEach((region) => nameRegion(labels, camera, region, few && marks));
   const membersFirst = scene.lit && !scene.selection?.members && few;
   if (!membersFirst) nameRegions();
   // A crowded map names only its most important nodes, and more of them the closer one looks.
@@ -137,12 +144,16 @@ function regionsToName(regions, camera, selection) {
   });
 }
 
-function nameRegion(labels, camera, region, few) {
+/** `sparse` are the marks in view, if they are few enough to leave gaps. */
+function nameRegion(labels, camera, region, sparse) {
+  const { cluster, members } = region;
   const project = camera.projection();
   const [x, y] = project(region);
-  if (x < 0 || x > camera.width) return;
-  const size = Math.round(clamp(camera.width / 45, 11, region.cluster.parent ? 13 : few ? 16 : 14));
-  const small = few && region.cluster.members.length <= 24;
-  const clearance = y - project({ x: region.x, y: region.top })[1] + 14;
-  if (!small || !labels.over(region.cluster, [x, y], size, clearance)) labels.over(region.cluster, [x, y], size);
+  if (x < 0 || x > camera.width || y < 0 || y > camera.height) return;
+  const size = Math.round(clamp(camera.width / 45, 11, cluster.parent ? 13 : sparse ? 16 : 14));
+  if (sparse && members.length <= SMALL_CLUSTER) {
+    const others = sparse.filter(({ node }) => !node.path.includes(cluster)).map(({ at }) => at);
+    if (labels.among(cluster, members.map(project), others, size)) return;
+  }
+  labels.over(cluster, [x, y], size);
 }

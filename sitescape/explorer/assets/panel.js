@@ -5,7 +5,7 @@ import { button, el, empty, fill, paged, section, webLink } from "./dom.js";
 import { found } from "./matching.js";
 import { allClusters, countOf, groups, linked, people, profiles, similarTo, siteOf } from "./model.js";
 import { stakeholders, topClusters } from "./model.js";
-import { chips, figures, pick, pickRow } from "./parts.js";
+import { chips, figures, pick, pickRow, pickSite } from "./parts.js";
 import { go, select, state } from "./state.js";
 import { capital, counted, number, phrases } from "./text.js";
 
@@ -27,12 +27,21 @@ function overview() {
     ]),
     listing("Communities", topClusters, sizedRow, 30),
     listing(data.measure === "pagerank" ? "Most important" : "Most typical", profiles.slice(0, 5)),
-    data.left_out.length > 0 && section("Left out of this file", data.left_out.map((note) => el("p.remark", note))),
+    data.left_out.length > 0 &&
+      section(
+        "Left out of this file",
+        data.left_out.map((note) => el("p.remark", note)),
+      ),
   ];
 }
 
 function results() {
-  const kinds = [[PLURAL, profiles], ["Communities", allClusters], ["People", people], ["Groups", groups]];
+  const kinds = [
+    [PLURAL, profiles],
+    ["Communities", allClusters],
+    ["People", people],
+    ["Groups", groups],
+  ];
   const lists = kinds.map(([heading, things]) => {
     const hits = found(things);
     const where = (thing) => thing.path?.findLast((cluster) => cluster !== thing)?.label;
@@ -47,14 +56,22 @@ function profileDetails(profile) {
   const facts = [details.seed && "Seed", details.pages && counted(details.pages, "page")].filter(Boolean);
   const columns = [...(details.class ? [["Class", details.class]] : []), ...(details.columns ?? [])];
   const typed = stakeholders.filter((row) => row.company === siteOf(profile)).length;
+  const roles = stakeholders.filter((row) => row.site === siteOf(profile) && row.type !== "unknown");
   return [
-    el("p.remark", details.url ? webLink(details.url) : profile.key, facts.map((fact) => ` · ${fact}`)),
+    el(
+      "p.remark",
+      details.url ? webLink(details.url) : profile.key,
+      facts.map((fact) => ` · ${fact}`),
+    ),
     details.title && el("p.page-title", details.title),
     details.summary && el("p", details.summary),
     columns.map(([name, value]) => el("p.remark", `${name}: `, el("strong", value))),
-    typed > 0 && state.view !== "stakeholders" && button(".more", () => go("stakeholders"), `See ${counted(typed, "stakeholder")}`),
+    typed > 0 &&
+      state.view !== "stakeholders" &&
+      button(".more", () => go("stakeholders"), `See ${counted(typed, "stakeholder")}`),
     details.phrases && section("Key phrases", chips(phrases(details.phrases))),
     listing(`Similar ${data.noun}s`, similarTo(profile), similarRow, 5),
+    listing("Stakeholder of", roles, (row) => el("li.line", pickSite(row.company), el("span.figure", row.type))),
     linksOf(profile, "in", "Linked from", details.ins),
     linksOf(profile, "out", "Links to", details.outs),
   ];
@@ -62,7 +79,7 @@ function profileDetails(profile) {
 
 function similarRow({ other, score, shared, direction, citers }) {
   const reasons = [shared, LINK_REASONS[direction], citers && `${counted(citers, "site links", "sites link")} to both`];
-  return pickRow(other, (score / 100).toFixed(2), capital(reasons.filter(Boolean).join(" · ")) || "A like vocabulary");
+  return pickRow(other, (score / 100).toFixed(2), capital(reasons.filter(Boolean).join(" · ")) || "Similar wording");
 }
 
 function linksOf(profile, direction, heading, total) {

@@ -124,7 +124,10 @@ export class Plane {
     if (!thing) return;
     const place = thing.path?.filter((cluster) => cluster !== thing).map((cluster) => cluster.label);
     fill(this.tip, el("strong", thing.label), place?.length ? el("span", place.join(" › ")) : null);
-    const [left, top] = [Math.min(at[0] + 14, this.camera.width - this.tip.offsetWidth), at[1] - this.tip.offsetHeight - 10];
+    const [left, top] = [
+      Math.min(at[0] + 14, this.camera.width - this.tip.offsetWidth),
+      at[1] - this.tip.offsetHeight - 10,
+    ];
     this.tip.style.translate = `${left}px ${top < 0 ? at[1] + 20 : top}px`;
   }
 }

@@ -9,10 +9,13 @@ const SAMPLE = 400;
 const median = (values) => Float64Array.from(values).sort()[values.length >> 1];
 const sample = (items, count) => items.filter((_, n) => n % Math.ceil(items.length / count) === 0);
 
-/** Clusters with {x, y, radius, children}. The heart is sought where the members are dense, as some lie in pieces. */
+/** Clusters with {x, y, radius, members, children}. The heart is sought where the members are dense, as some lie in pieces. */
 export function regionsOf(clusters) {
   return clusters.flatMap((cluster) => {
-    const members = sample(cluster.members.filter((member) => member.x != null), SAMPLE);
+    const members = sample(
+      cluster.members.filter((member) => member.x != null),
+      SAMPLE,
+    );
     if (!members.length) return [];
     let [core, heart] = [members, null];
     const distance = (member) => Math.hypot(member.x - heart.x, member.y - heart.y);
@@ -22,7 +25,7 @@ export function regionsOf(clusters) {
       if (members.length > 12) core = members.slice(0, members.length >> 1);
     }
     const radius = distance(members[Math.floor(0.7 * members.length)]);
-    return [{ cluster, ...heart, radius, top: Math.min(...core.map((member) => member.y)), children: regionsOf(cluster.children) }];
+    return [{ cluster, ...heart, radius, members, children: regionsOf(cluster.children) }];
   });
 }
 
@@ -45,7 +48,13 @@ function spot(colour, radius) {
   const canvas = Object.assign(document.createElement("canvas"), { width: 2 * radius, height: 2 * radius });
   const context = canvas.getContext("2d");
   const fade = context.createRadialGradient(radius, radius, 0, radius, radius, radius);
-  for (const [at, opacity] of [[0, "70"], [0.35, "50"], [0.7, "18"], [1, "00"]]) fade.addColorStop(at, colour + opacity);
+  for (const [at, opacity] of [
+    [0, "70"],
+    [0.35, "50"],
+    [0.7, "18"],
+    [1, "00"],
+  ])
+    fade.addColorStop(at, colour + opacity);
   context.fillStyle = fade;
   context.fillRect(0, 0, 2 * radius, 2 * radius);
   return canvas;

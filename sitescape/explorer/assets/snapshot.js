@@ -18,7 +18,10 @@ export async function saveImage(view, name) {
   sheet.append(el("p.credit", `${data.title} · ${day(data.made)}`), document.getElementById("style").cloneNode(true));
   const [width, height] = [view.clientWidth, Math.min(document.body.appendChild(sheet).offsetHeight, TALLEST)];
   sheet.remove();
-  const markup = new XMLSerializer().serializeToString(sheet).toWellFormed().replace(/(?![\t\n\r])[\p{Cc}\ufffe\uffff]/gu, "");
+  const markup = new XMLSerializer()
+    .serializeToString(sheet)
+    .toWellFormed()
+    .replace(/(?![\t\n\r])[\p{Cc}\ufffe\uffff]/gu, "");
   const svg = `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}">
     <foreignObject width="100%" height="100%">${markup}</foreignObject></svg>`;
   const image = el("img", { src: `data:image/svg+xml,${encodeURIComponent(svg)}` });

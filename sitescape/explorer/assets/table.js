@@ -1,8 +1,14 @@
 // A sortable table that draws its rows a page at a time.
 
 import { button, el, empty, fill, paged } from "./dom.js";
+import { number } from "./text.js";
 
 const collator = new Intl.Collator("en", { numeric: true });
+
+function cellOf({ cell, value, numeric }, row) {
+  if (cell) return cell(row);
+  return numeric && value(row) != null ? number(value(row)) : value(row);
+}
 
 /**
  * Columns are {title, value(row), cell(row), numeric, minor, hint}; `minor` ones are hidden on a phone.
@@ -32,11 +38,15 @@ export function table(allColumns, { first = 100 } = {}) {
   function heading(column) {
     const direction = order?.column === column ? (order.sign > 0 ? "ascending" : "descending") : null;
     const attributes = { scope: "col", "aria-sort": direction, title: column.hint };
-    return el(`th${classes(column)}`, attributes, button("", () => sortBy(column), column.title));
+    return el(
+      `th${classes(column)}`,
+      attributes,
+      button("", () => sortBy(column), column.title),
+    );
   }
 
   function line(row) {
-    const cells = columns.map((column) => el(`td${classes(column)}`, [(column.cell ?? column.value)(row)]));
+    const cells = columns.map((column) => el(`td${classes(column)}`, [cellOf(column, row)]));
     return drawn.set(row, el(isCurrent(row) ? "tr.current" : "tr", cells)).get(row);
   }
 

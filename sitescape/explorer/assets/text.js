@@ -8,7 +8,11 @@ export const phrases = (text) => (text ? text.split(", ") : []);
 export const shorten = (text, length) => (text.length > length ? `${text.slice(0, length - 1).trimEnd()}…` : text);
 
 /** Without case and accents, for searching. */
-export const folded = (text) => text.normalize("NFKD").replace(/[\u0300-\u036f]/g, "").toLowerCase();
+export const folded = (text) =>
+  text
+    .normalize("NFKD")
+    .replace(/[\u0300-\u036f]/g, "")
+    .toLowerCase();
 
 export const day = (iso) => new Date(iso).toLocaleDateString("en-GB", { dateStyle: "medium", timeZone: "UTC" });
 export const moment = (iso) => `${day(iso)}, ${iso.slice(11, 16)} UTC`;

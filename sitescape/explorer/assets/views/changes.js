@@ -10,7 +10,7 @@ import { capital, moment, number } from "../text.js";
 
 /** A line before and after, with the words between their common start and end marked. */
 function edit([before, after]) {
-  const [was, now] = [before, after].map((line) => line.split(/(?<=\s)/));
+  const [was, now] = [before, after].map((line) => line.split(/(\s+)/));
   const shorter = Math.min(was.length, now.length);
   let [head, tail] = [0, 0];
   while (head < shorter && was[head] === now[head]) head++;
@@ -34,7 +34,12 @@ function changeLists() {
   const lists = data.changes.parts.map(([heading, total, entries]) => {
     const shown = entries.filter((row) => matches(row, () => [...row.flat(2), profileOfSite(row[0])?.label]));
     const count = shown.length < total ? `${number(shown.length)} of ${number(total)}` : number(total);
-    return shown.length > 0 && [el("h2.part", heading, el("span.figure", count)), paged(shown, entry, { into: el("ul"), first: 10 })];
+    return (
+      shown.length > 0 && [
+        el("h2.part", heading, el("span.figure", count)),
+        paged(shown, entry, { into: el("ul"), first: 10 }),
+      ]
+    );
   });
   return state.words.length && !lists.some(Boolean) ? empty() : lists;
 }
@@ -51,10 +56,14 @@ export const changesView = {
     const { parts, warnings, has_news: hasNews } = data.changes;
     const lists = el("div.entries");
     body.append(...warnings.map((warning) => el("p.warning", `${capital(warning)}.`)));
-    body.append(hasNews ? figures(parts.map(([heading, total]) => [number(total), heading])) : empty("Nothing changed."), lists);
+    body.append(
+      hasNews ? figures(parts.map(([heading, total]) => [number(total), heading])) : empty("Nothing changed."),
+      lists,
+    );
     return ({ searched }) => {
       if (searched) fill(lists, changeLists());
-      for (const row of lists.querySelectorAll(".entry")) row.classList.toggle("current", row.profile === (state.selection ?? false));
+      for (const row of lists.querySelectorAll(".entry"))
+        row.classList.toggle("current", row.profile === (state.selection ?? false));
     };
   },
 };

@@ -27,10 +27,21 @@ const conceptMatches = (row) => matches(row, () => [row.label]) || Boolean(row.c
 /** A concept with the key concepts under it. */
 function outline(concept, shown) {
   const narrower = shown.filter((other) => other.parent === concept.concept);
-  const size = concept.cluster ? countOf(concept.cluster.size) : concept.descendants > 0 && counted(concept.descendants, "kind");
+  const size = concept.cluster
+    ? countOf(concept.cluster.size)
+    : concept.descendants > 0 && counted(concept.descendants, "kind");
   const line = el("div.line", conceptName(concept), el("span.figure", size));
   const gist = phrases(concept.cluster?.keywords).slice(0, 4).join(" · ");
-  return el("li", line, el("p.remark", gist), narrower.length > 0 && el("ul", narrower.map((other) => outline(other, shown))));
+  return el(
+    "li",
+    line,
+    el("p.remark", gist),
+    narrower.length > 0 &&
+      el(
+        "ul",
+        narrower.map((other) => outline(other, shown)),
+      ),
+  );
 }
 
 const criterionColumn = ([name, title, hint]) => ({
@@ -60,7 +71,10 @@ export const conceptsView = {
       if (searched) {
         const shown = concepts.filter(conceptMatches);
         const broadest = shown.filter((row) => !shown.some((other) => other.concept === row.parent));
-        fill(summary, broadest.map((concept) => outline(concept, shown)));
+        fill(
+          summary,
+          broadest.map((concept) => outline(concept, shown)),
+        );
         scores.show(shown);
       }
       scores.mark((row) => row.cluster && state.selection?.path?.includes(row.cluster));

@@ -19,19 +19,32 @@ function harvestChart(harvest) {
     name,
     line,
   });
-  const axis = (text) => ({ title: { text, standoff: 10, font: { size: 13 } }, gridcolor: "#edf0f3", zerolinecolor: "#c8cdd3", rangemode: "tozero", fixedrange: true });
+  const axis = (text) => ({
+    title: { text, standoff: 10, font: { size: 13 } },
+    gridcolor: "#edf0f3",
+    zerolinecolor: "#c8cdd3",
+    rangemode: "tozero",
+    fixedrange: true,
+  });
   picture.show = () =>
-    picture.draw([curve(2, "Latest pages", { color: "#88bbdd", width: 1.5 }), curve(1, "All pages so far", { color: "#0b62a4", width: 2.5 })], {
-      margin: { l: 60, r: 10, t: 30, b: 50 },
-      xaxis: axis("Pages fetched"),
-      yaxis: axis("Mean relevance"),
-      legend: { orientation: "h", x: 1, xanchor: "right", y: 1, yanchor: "bottom" },
-      hovermode: "x",
-    });
+    picture.draw(
+      [
+        curve(2, "Latest pages", { color: "#88bbdd", width: 1.5 }),
+        curve(1, "All pages so far", { color: "#0b62a4", width: 2.5 }),
+      ],
+      {
+        margin: { l: 60, r: 10, t: 30, b: 50 },
+        xaxis: axis("Pages fetched"),
+        yaxis: axis("Mean relevance"),
+        legend: { orientation: "h", x: 1, xanchor: "right", y: 1, yanchor: "bottom" },
+        hovermode: "x",
+      },
+    );
   return picture;
 }
 
-const outcomeTag = (outcome, text = outcome) => el(["fine", "done"].includes(outcome) ? "span.tag.good" : "span.tag", text);
+const outcomeTag = (outcome, text = outcome) =>
+  el(["fine", "done"].includes(outcome) ? "span.tag.good" : "span.tag", text);
 
 const seedTable = () =>
   table(
@@ -61,15 +74,25 @@ const runTable = () =>
     [
       { title: "Started", value: (run) => run.started_at, cell: (run) => el("span.unbroken", moment(run.started_at)) },
       { title: "Step", value: (run) => run.command, cell: (run) => el("strong", capital(run.command)) },
-      { title: "Outcome", value: (run) => run.status, cell: (run) => [outcomeTag(run.status), el("p.remark", run.stop_reason)] },
-      { title: "Settings", minor: true, value: (run) => run.settings.map(([name, value]) => `${name}: ${value}`).join(" · ") },
+      {
+        title: "Outcome",
+        value: (run) => run.status,
+        cell: (run) => [outcomeTag(run.status), el("p.remark", run.stop_reason)],
+      },
+      {
+        title: "Settings",
+        minor: true,
+        value: (run) => run.settings.map(([name, value]) => `${name}: ${value}`).join(" · "),
+      },
     ],
     { first: 12 },
   );
 
 function fetchDates({ first_fetch: first, last_fetch: last }) {
   if (!first) return "No page was fetched.";
-  return day(first) === day(last) ? `Pages were fetched on ${day(last)}.` : `Pages were fetched from ${day(first)} to ${day(last)}.`;
+  return day(first) === day(last)
+    ? `Pages were fetched on ${day(last)}.`
+    : `Pages were fetched from ${day(first)} to ${day(last)}.`;
 }
 
 export const crawlView = {
@@ -80,10 +103,17 @@ export const crawlView = {
   mount(body) {
     const { crawl } = data;
     const [seeds, runs] = [seedTable(), runTable()];
-    const totals = { pages: "Pages stored", sites: "Sites", site_links: "Links between sites", failed: "Pages that failed", waiting: "Known, not fetched" };
+    const totals = {
+      pages: "Pages stored",
+      sites: "Sites",
+      site_links: "Links between sites",
+      failed: "Pages that failed",
+      waiting: "Known, not fetched",
+    };
     body.append(figures(Object.entries(totals).map(([name, caption]) => [number(crawl[name]), caption])));
     if (crawl.harvest.length) {
-      const note = "A curve that ends high means that more is left to find; one that has fallen, that the topic is running out.";
+      const note =
+        "A curve that ends high means that more is left to find; one that has fallen, that the topic is running out.";
       body.append(el("h2.part", "Harvest"), el("p.caption", note));
       body.appendChild(harvestChart(crawl.harvest)).show();
     }

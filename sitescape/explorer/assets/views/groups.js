@@ -12,7 +12,9 @@ const FAINT_TIES = 1500;
 
 function groupCard(group) {
   const heaviest = group.keywords[0]?.[1] || 1;
-  const keywords = group.keywords.slice(0, 6).map(([keyword, weight]) => el("div.line", keyword, bar(weight / heaviest, group.style.colour)));
+  const keywords = group.keywords
+    .slice(0, 6)
+    .map(([keyword, weight]) => el("div.line", keyword, bar(weight / heaviest, group.style.colour)));
   return el("li", el("div.line", pick(group), el("span.figure", counted(group.size, "person", "people"))), keywords);
 }
 

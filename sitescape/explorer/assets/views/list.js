@@ -11,20 +11,35 @@ import { capital, phrases } from "../text.js";
 
 /** A column for one of the details, if any profile has it. */
 const detailColumn = (name, title, options) =>
-  data.details.some((details) => details[name]) && { title, minor: true, value: (row) => row.details?.[name], ...options };
+  data.details.some((details) => details[name]) && {
+    title,
+    minor: true,
+    value: (row) => row.details?.[name],
+    ...options,
+  };
 
 const ownHeadings = new Set(data.details.flatMap((details) => (details.columns ?? []).map(([heading]) => heading)));
 
 const listColumns = () => [
-  { title: capital(data.noun), value: (row) => row.label, cell: (row) => [pick(row), row.key !== row.label && el("p.remark", row.key)] },
+  {
+    title: capital(data.noun),
+    value: (row) => row.label,
+    cell: (row) => [pick(row), row.key !== row.label && el("p.remark", row.key)],
+  },
   topClusters.length > 0 && {
     title: "Community",
     value: (row) => row.path.map((cluster) => cluster.label).join(" "),
     cell: ({ path }) => [path[0]?.label, path.length > 1 && el("p.remark", path.at(-1).label)],
   },
-  detailColumn("phrases", "Key phrases", { cell: (row) => el("span.remark", phrases(row.details?.phrases).slice(0, 3).join(", ")) }),
+  detailColumn("phrases", "Key phrases", {
+    cell: (row) => el("span.remark", phrases(row.details?.phrases).slice(0, 3).join(", ")),
+  }),
   detailColumn("class", "Class"),
-  ...[...ownHeadings].map((title) => ({ title, minor: true, value: (row) => new Map(row.details?.columns).get(title) })),
+  ...[...ownHeadings].map((title) => ({
+    title,
+    minor: true,
+    value: (row) => new Map(row.details?.columns).get(title),
+  })),
   detailColumn("pages", "Pages", { numeric: true }),
   detailColumn("ins", "Links in", { numeric: true }),
   profiles[0].importance > 0 && {

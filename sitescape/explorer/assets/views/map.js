@@ -19,7 +19,9 @@ const LINES = {
 const placed = profiles.filter((profile) => profile.x != null);
 
 const mapLines = (profile) => [
-  ...similarTo(profile).slice(0, SIMILAR_LINES).map(({ other }) => ({ from: profile, to: other, ...LINES.similar })),
+  ...similarTo(profile)
+    .slice(0, SIMILAR_LINES)
+    .map(({ other }) => ({ from: profile, to: other, ...LINES.similar })),
   ...linked(profile, "in").map((other) => ({ from: other, to: profile, ...LINES.in })),
   ...linked(profile, "out").map((other) => ({ from: profile, to: other, ...LINES.out })),
 ];
@@ -48,7 +50,9 @@ function lineKey() {
   const drawn = new Set(state.selection?.kind === "profile" ? mapLines(state.selection).map((line) => line.title) : []);
   return Object.values(LINES)
     .filter(({ title }) => drawn.has(title))
-    .map(({ title, colour, dashed }) => el("span", el("i", { style: `border-top:2px ${dashed ? "dotted" : "solid"} ${colour}` }), title));
+    .map(({ title, colour, dashed }) =>
+      el("span", el("i", { style: `border-top:2px ${dashed ? "dotted" : "solid"} ${colour}` }), title),
+    );
 }
 
 export const mapView = {

@@ -9,7 +9,13 @@ import { select, state } from "../state.js";
 import { shorten, wrapped } from "../text.js";
 
 const GRID = 110;
-const SHADES = [[0, "#f4f6f8"], [0.3, "#b5d9ea"], [0.65, "#4f9bc6"], [1, "#1b4f7c"]];
+const NAMED_PEAKS = 20; // the largest; more names would cover one another
+const SHADES = [
+  [0, "#f4f6f8"],
+  [0.3, "#b5d9ea"],
+  [0.65, "#4f9bc6"],
+  [1, "#1b4f7c"],
+];
 
 const deviations = topClusters.map((cluster) => cluster.deviation);
 const [leastDeviation, mostDeviation] = [Math.min(...deviations), Math.max(...deviations)];
@@ -27,20 +33,27 @@ function terrain(peaks) {
     return Array.from({ length: GRID }, (_, n) => low + ((high - low) * n) / (GRID - 1));
   });
   const rise = (peak, px, py) => Math.exp(-((px - peak.x) ** 2 + (py - peak.y) ** 2) / (2 * peak.spread ** 2));
-  const grid = (value) => y.map((py) => x.map((px) => peaks.reduce((sum, peak) => sum + value(peak, rise(peak, px, py)), 0)));
-  return { x, y, z: grid((peak, share) => peak.height * share), shade: grid((peak, share) => peak.darkness * Math.min(1, 2.2 * share)) };
+  const grid = (value) =>
+    y.map((py) => x.map((px) => peaks.reduce((sum, peak) => sum + value(peak, rise(peak, px, py)), 0)));
+  return {
+    x,
+    y,
+    z: grid((peak, share) => peak.height * share),
+    shade: grid((peak, share) => peak.darkness * Math.min(1, 2.2 * share)),
+  };
 }
 
-const peakNames = (peaks) =>
-  peaks.map(({ cluster, x, y, height }) => {
+const peakNames = (peaks, width) =>
+  peaks.map(({ cluster, x, y, height }, rank) => {
     const current = state.selection?.path?.includes(cluster);
     return {
       x,
       y,
       z: height,
+      visible: rank < NAMED_PEAKS || Boolean(current),
       text: `<b>${wrapped(shorten(cluster.label, 40), 16).map(literal).join("<br>")}</b> ${cluster.isim.toFixed(2)}`,
       hovertext: `${countOf(cluster.size)}<br>Similarity ${cluster.isim.toFixed(2)}<br>Deviation ${cluster.deviation.toFixed(2)}`,
-      font: { size: 12, color: current ? "#fff" : cluster.style.ink },
+      font: { size: width < 500 ? 9 : 12, color: current ? "#fff" : cluster.style.ink },
       bgcolor: current ? "#141b24" : "rgba(255,255,255,0.85)",
       opacity: holdsMatch(cluster) ? 1 : 0.25,
       arrowhead: 0,
@@ -54,7 +67,17 @@ const peakNames = (peaks) =>
 function inRelief({ x, y, z, shade }, annotations, { clientWidth, clientHeight }) {
   const lighting = { ambient: 0.8, diffuse: 0.3, specular: 0.02, roughness: 0.9 };
   const still = { highlight: false };
-  const surface = { type: "surface", x, y, z, surfacecolor: shade, cmin: 0, cmax: 1, lighting, contours: { x: still, y: still, z: still } };
+  const surface = {
+    type: "surface",
+    x,
+    y,
+    z,
+    surfacecolor: shade,
+    cmin: 0,
+    cmax: 1,
+    lighting,
+    contours: { x: still, y: still, z: still },
+  };
   const [wide, deep] = [x.at(-1) - x[0], y.at(-1) - y[0]];
   const size = (2.1 * Math.min(1, clientWidth / clientHeight / 1.2)) / Math.max(wide, deep);
   const scene = {
@@ -63,7 +86,7 @@ function inRelief({ x, y, z, shade }, annotations, { clientWidth, clientHeight }
     yaxis: { visible: false },
     zaxis: { visible: false },
     aspectratio: { x: wide * size, y: deep * size, z: 0.2 * size * Math.max(wide, deep) },
-    camera: { eye: { x: 0, y: -1.6, z: 1.35 }, center: { x: 0, y: -0.1, z: -0.05 } },
+    camera: { eye: { x: 0, y: -1.6, z: 1.35 }, center: { x: 0, y: -0.15, z: -0.12 } },
   };
   return [surface, { scene }];
 }
@@ -77,15 +100,30 @@ function fromAbove({ x, y, shade }, annotations) {
 export const mountainsView = {
   id: "mountains",
   title: "Mountains",
-  caption: "Height (the figure) is how alike a community's members are, volume is its size, and darker is more uniform.",
+  caption:
+    "Height (the figure) is how alike a community's members are, volume is its size, and darker is more uniform.",
   available: topClusters.length > 1,
   mount(body) {
     const [ground, hasWebGL] = [terrain(mountains), Boolean(el("canvas").getContext("webgl"))];
-    const picture = chart("The communities as mountains", { plotly_clickannotation: ({ index }) => select(mountains[index].cluster) });
-    const ramp = el("i.ramp", { style: `background:linear-gradient(to left,${SHADES.slice(1).map(([, shade]) => shade)})` });
-    body.append(picture, el("div.toolbar", el("div.key", el("span", `Deviation ${leastDeviation.toFixed(2)}`, ramp, mostDeviation.toFixed(2)))));
+    const picture = chart("The communities as mountains", {
+      plotly_clickannotation: ({ index }) => select(mountains[index].cluster),
+    });
+    const ramp = el("i.ramp", {
+      style: `background:linear-gradient(to left,${SHADES.slice(1).map(([, shade]) => shade)})`,
+    });
+    body.append(
+      picture,
+      el(
+        "div.toolbar",
+        el("div.key", el("span", `Deviation ${leastDeviation.toFixed(2)}`, ramp, mostDeviation.toFixed(2))),
+      ),
+    );
     return () => {
-      const [trace, layout] = (hasWebGL ? inRelief : fromAbove)(ground, peakNames(mountains), picture);
+      const [trace, layout] = (hasWebGL ? inRelief : fromAbove)(
+        ground,
+        peakNames(mountains, picture.clientWidth),
+        picture,
+      );
       picture.draw([{ ...trace, colorscale: SHADES, showscale: false, hoverinfo: "skip" }], layout);
     };
   },

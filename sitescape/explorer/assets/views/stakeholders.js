@@ -9,7 +9,14 @@ import { table } from "../table.js";
 import { capital, counted, percent } from "../text.js";
 
 const nameOfSite = (site) => profileOfSite(site)?.label ?? site;
-const describeStakeholder = (row) => [row.company, nameOfSite(row.company), row.site, nameOfSite(row.site), row.type, row.quote];
+const describeStakeholder = (row) => [
+  row.company,
+  nameOfSite(row.company),
+  row.site,
+  nameOfSite(row.site),
+  row.type,
+  row.quote,
+];
 
 /** The commonest first, and `unknown` last. */
 const stakeholderTypes = [...Map.groupBy(stakeholders, (row) => row.type)]
@@ -17,16 +24,27 @@ const stakeholderTypes = [...Map.groupBy(stakeholders, (row) => row.type)]
   .map(([type]) => type);
 
 function matrixOf(choose) {
-  const cell = (type) => ({ company, byType }) => {
-    const count = byType.get(type)?.length;
-    if (!count) return null;
-    const node = button(".heat", () => choose(company, type), count);
-    node.style.setProperty("--heat", Math.min(1, Math.log2(1 + count) / 4));
-    node.ariaLabel = `${nameOfSite(company)}: ${count} ${type}`;
-    return node;
+  const cell =
+    (type) =>
+    ({ company, byType }) => {
+      const count = byType.get(type)?.length;
+      if (!count) return null;
+      const node = button(".heat", () => choose(company, type), count);
+      node.style.setProperty("--heat", Math.min(1, Math.log2(1 + count) / 4));
+      node.ariaLabel = `${nameOfSite(company)}: ${count} ${type}`;
+      return node;
+    };
+  const columns = stakeholderTypes.map((type) => ({
+    title: capital(type),
+    numeric: true,
+    value: (row) => row.byType.get(type)?.length,
+    cell: cell(type),
+  }));
+  const name = {
+    title: "Company",
+    value: (row) => nameOfSite(row.company),
+    cell: (row) => button(".pick", () => choose(row.company), nameOfSite(row.company)),
   };
-  const columns = stakeholderTypes.map((type) => ({ title: capital(type), numeric: true, value: (row) => row.byType.get(type)?.length, cell: cell(type) }));
-  const name = { title: "Company", value: (row) => nameOfSite(row.company), cell: (row) => button(".pick", () => choose(row.company), nameOfSite(row.company)) };
   const matrix = table([name, ...columns], { first: 6 });
   matrix.classList.add("matrix");
   return matrix;
@@ -35,9 +53,23 @@ function matrixOf(choose) {
 const evidenceTable = () =>
   table([
     { title: "Stakeholder", value: (row) => nameOfSite(row.site), cell: (row) => pickSite(row.site) },
-    { title: "Type", value: (row) => row.type, cell: (row) => [el("strong", capital(row.type)), el("p.remark", `of ${nameOfSite(row.company)}`)] },
-    { title: "Evidence", value: (row) => row.quote, cell: (row) => [row.quote && el("q", row.quote), el("p.remark", webLink(row.url))] },
-    { title: "Confidence", numeric: true, minor: true, value: (row) => row.confidence, cell: (row) => (row.checked ? "Checked" : percent(row.confidence)) },
+    {
+      title: "Type",
+      value: (row) => row.type,
+      cell: (row) => [el("strong", capital(row.type)), el("p.remark", `of ${nameOfSite(row.company)}`)],
+    },
+    {
+      title: "Evidence",
+      value: (row) => row.quote,
+      cell: (row) => [row.quote && el("q", row.quote), el("p.remark", webLink(row.url))],
+    },
+    {
+      title: "Confidence",
+      numeric: true,
+      minor: true,
+      value: (row) => row.confidence,
+      cell: (row) => (row.checked ? "Checked" : percent(row.confidence)),
+    },
   ]);
 
 export const stakeholdersView = {
@@ -62,7 +94,11 @@ export const stakeholdersView = {
       const { company, type } = chosen;
       const wanted = (row) => (!company || row.company === company) && (!type || row.type === type);
       const rows = stakeholders.filter((row) => wanted(row) && matches(row, describeStakeholder));
-      const about = [counted(rows.length, "stakeholder"), company && ` of ${nameOfSite(company)}`, type && ` · ${type}`];
+      const about = [
+        counted(rows.length, "stakeholder"),
+        company && ` of ${nameOfSite(company)}`,
+        type && ` · ${type}`,
+      ];
       fill(heading, about, company && button(".more", () => choose(), "Show all"));
       evidence.show(rows);
       matrix.mark((row) => row.company === company);
@@ -73,8 +109,13 @@ export const stakeholdersView = {
       // A site picked from the evidence is looked at beside it; a company picked elsewhere becomes the subject.
       const follow = companies.has(site) && site !== chosen.company && !evidence.contains(document.activeElement);
       if (searched) {
-        const byCompany = Map.groupBy(stakeholders.filter((row) => matches(row, describeStakeholder)), (row) => row.company);
-        matrix.show([...byCompany].map(([company, rows]) => ({ company, byType: Map.groupBy(rows, (row) => row.type) })));
+        const byCompany = Map.groupBy(
+          stakeholders.filter((row) => matches(row, describeStakeholder)),
+          (row) => row.company,
+        );
+        matrix.show(
+          [...byCompany].map(([company, rows]) => ({ company, byType: Map.groupBy(rows, (row) => row.type) })),
+        );
         matrix.hidden = !byCompany.size;
         chosen = {};
       }

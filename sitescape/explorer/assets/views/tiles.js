@@ -28,7 +28,12 @@ function tiling(opened, area) {
   const current = state.selection?.path?.at(-1);
   const total = topClusters.reduce((sum, cluster) => sum + cluster.size, 0);
   const each = (root, value) => [root, ...allClusters.map(value)];
-  const shade = (cluster) => mixed(holdsMatch(cluster) ? cluster.style.colour : "#c8cdd3", 255, isDivided(cluster) && cluster.parent === opened ? 0.55 : 0.8);
+  const shade = (cluster) =>
+    mixed(
+      holdsMatch(cluster) ? cluster.style.colour : "#c8cdd3",
+      255,
+      isDivided(cluster) && cluster.parent === opened ? 0.55 : 0.8,
+    );
   return {
     type: "treemap",
     ids: each(ROOT, tileId),
@@ -36,7 +41,11 @@ function tiling(opened, area) {
     values: each(total, (cluster) => cluster.size),
     labels: each("All communities", (cluster) => `<b>${literal(cluster.label)}</b>`),
     text: each("", (cluster) => tileText(cluster, (area * cluster.size) / (opened?.size ?? total))),
-    hovertext: each("", (cluster) => `<b>${literal(cluster.label)}</b> · ${countOf(cluster.size)}<br>${brokenLines(cluster.keywords, 50)}`),
+    hovertext: each(
+      "",
+      (cluster) =>
+        `<b>${literal(cluster.label)}</b> · ${countOf(cluster.size)}<br>${brokenLines(cluster.keywords, 50)}`,
+    ),
     level: tileId(opened),
     maxdepth: 3,
     branchvalues: "total",
@@ -50,7 +59,10 @@ function tiling(opened, area) {
       colors: each("#fff", shade),
       cornerradius: 4,
       pad: { t: 28, l: 4, r: 4, b: 4 },
-      line: { color: each("#fff", (cluster) => (cluster === current ? "#141b24" : "#fff")), width: each(0, (cluster) => (cluster === current ? 2 : 0)) },
+      line: {
+        color: each("#fff", (cluster) => (cluster === current ? "#141b24" : "#fff")),
+        width: each(0, (cluster) => (cluster === current ? 2 : 0)),
+      },
     },
   };
 }

@@ -12,7 +12,11 @@ const OPEN_AT_FIRST = 60; // with no more parts than this, the top level starts 
 /** One community's line. What lies under it is drawn when it is first opened. */
 function branch(cluster, branches) {
   const below = el("div.below", { hidden: "" });
-  const toggle = el("button.toggle", { type: "button", "aria-label": `Parts of ${cluster.label}`, "aria-expanded": false });
+  const toggle = el("button.toggle", {
+    type: "button",
+    "aria-label": `Parts of ${cluster.label}`,
+    "aria-expanded": false,
+  });
   const hits = state.words.length > 0 && `${number(cluster.members.filter((member) => matches(member)).length)} of `;
   const line = el(
     "div.branch",
@@ -22,7 +26,8 @@ function branch(cluster, branches) {
     el("span.figure", hits, countOf(cluster.size)),
   );
   function open(wanted) {
-    if (wanted && !below.firstChild) fill(below, cluster.children.length ? twigs(cluster.children, branches) : leaves(cluster));
+    if (wanted && !below.firstChild)
+      fill(below, cluster.children.length ? twigs(cluster.children, branches) : leaves(cluster));
     below.hidden = !wanted;
     toggle.setAttribute("aria-expanded", wanted);
   }
@@ -31,9 +36,14 @@ function branch(cluster, branches) {
   return el("li", line, below);
 }
 
-const twigs = (clusters, branches) => el("ul", clusters.filter(holdsMatch).map((cluster) => branch(cluster, branches)));
+const twigs = (clusters, branches) =>
+  el(
+    "ul",
+    clusters.filter(holdsMatch).map((cluster) => branch(cluster, branches)),
+  );
 
-const leaves = (cluster) => paged(found(cluster.members), (member) => el("li", pick(member)), { into: el("ul.leaves"), first: 24 });
+const leaves = (cluster) =>
+  paged(found(cluster.members), (member) => el("li", pick(member)), { into: el("ul.leaves"), first: 24 });
 
 export const treeView = {
   id: "communities",
