@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 _SIGN = r"[$€£¥₹₩₽₺₪฿￥]"
@@ -17,7 +18,8 @@ PRICE = re.compile(
 _WORD = re.compile(r"[^\W\d]+")
 _DIGIT = re.compile(r"\d")  # many times faster to look for than a price
 _PHRASE = 4  # words; with fewer, as in "$5 a month", a priced line does not name its subject
-_REACH = 12  # lines between a price and its label
+_CARD = 3  # lines between a price and its label, as a rule
+_REACH = 12  # and at most
 
 _Slot = tuple[str, str]  # a label, and the wording of a priced line below it
 _Runs = dict[_Slot, list[list[int]]]  # the numbers of such lines, those that touch in one list
@@ -74,7 +76,6 @@ def _prices(lines: Sequence[str], runs: list[list[int]]) -> Counter[tuple[str, .
 
 
 def _runs(lines: Sequence[str]) -> _Runs:
-    """A price's label is the nearest line above it that does not come with every such price, as "From" would."""
     wordings = [PRICE.sub("¤", line) if _DIGIT.search(line) else line for line in lines]
     counts = Counter(wordings)
     runs: _Runs = defaultdict(list)
@@ -89,8 +90,13 @@ def _runs(lines: Sequence[str]) -> _Runs:
             else:
                 runs[slot].append([number])
             continue
-        above = reversed(wordings[max(0, number - _REACH) : number])
-        rare = max(2, counts[wording])
-        slot = next((line for line in above if counts[line] < rare and _WORD.search(line)), ""), wording
+        slot = _label(wordings[max(0, number - _REACH) : number][::-1], counts, max(2, counts[wording])), wording
         runs[slot].append([number])
     return runs
+
+
+def _label(above: list[str], counts: Counter[str], prices: int) -> str:
+    """The rarest of the nearest lines above a price. One that comes with all such prices, as "From" does, is none."""
+    names = [line for line in above if counts[line] < prices and _WORD.search(line)]
+    card = set(takewhile(lambda line: "¤" not in line, above[:_CARD]))
+    return min((line for line in names if line in card), key=counts.__getitem__, default=names[0] if names else "")

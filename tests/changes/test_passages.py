@@ -38,6 +38,7 @@ NEWS = [
     ("Basic\n10 €\nPro\n20 €", "Basic\n20 €\nPro\n10 €"),
     ("Basic\n10 €\nPro\n20 €", "Pro\n10 €\nBasic\n20 €"),
     ("Basic\nFrom\n$9.99 a month\nPro\nFrom\n$20 a month", "Basic\nFrom\n$20 a month\nPro\nFrom\n$9.99 a month"),
+    ("Tea\n$1\nJam\nSale\n$2\nOil\nSale\n$3", "Tea\n$1\nJam\nSale\n$3\nOil\nSale\n$2"),
     ("$10\nBasic\n$20\nPro", "$20\nBasic\n$10\nPro"),
     ("Basic\nPro\n10 €\n20 €", "Basic\nPro\n20 €\n10 €"),
     ("Basic 10 €, Pro 20 €", "Basic 20 €, Pro 10 €"),
