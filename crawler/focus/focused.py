@@ -50,6 +50,12 @@ class Focused(Strategy):
     def reset(self) -> None:
         self._resumed = False
 
+    def finish(self) -> None:
+        """Leave the stored scores as the whole crawl teaches them."""
+        if self.scores.count:
+            with self._pools.limit(limits=1):
+                self.critic.learn()
+
     def _set_window(self) -> None:
         """Links wait for the seeds to come in, and a small budget waits for the evidence."""
         pages = max(self.scores.count, self._stored)

@@ -20,7 +20,7 @@ from crawler.options import CrawlOptions
 from mining.relevance.apprentice import LESSONS
 from mining.relevance.topic import LINE
 from mining.text.vectors import Array
-from storage import focus
+from storage import bulk, focus
 from storage.focus import Target
 
 T = TypeVar("T")
@@ -28,10 +28,10 @@ T = TypeVar("T")
 _CHUNK = CAPACITY // 4
 # These keep the cost of a page flat, however many links wait.
 _CANDIDATES_A_PAGE = 250  # scored again
-_SWEPT_A_PAGE = 2  # of the URLs that are no candidates, scored again in turn
+_SWEPT_A_PAGE = 4  # of the URLs that are no candidates, scored again in turn
 _REWRITTEN = 300, 4  # priorities in a revision: at least, and for each page since the last
 _NOTICEABLE = 0.003
-_LISTED = {KEY_PAGE: 0.9, 0: 0.4, CHORE: 0.15}
+_LISTED = {KEY_PAGE: 0.9, 0: 0.35, CHORE: 0.1}
 
 
 class Learned(Focused):
@@ -154,7 +154,7 @@ class Learned(Focused):
         count = min(count, _CHUNK)
         self._make_room(count)
         targets = focus.waiting_after(self.db, self._swept_to, count)
-        self._swept_to = (self._swept_to + count) % len(self.scores.pages)
+        self._swept_to = (self._swept_to + count) % bulk.next_value(self.db, "url")
         self._recall([t for t in targets if t.id not in self._candidates.slots and t.id not in unwritten], linked=True)
         return [target.id for target in targets]
 

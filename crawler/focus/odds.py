@@ -15,28 +15,30 @@ from mining.text.vectors import Array, unit
 
 # For each sign: its weight in the first guess at the log-odds, and how freely the apprentice may change that.
 _SIGNS = {
-    "constant": (-0.5, 1.0),
-    "name": (3.3, 1.0),  # how close the anchors and the URL are to the topic
-    "context": (4.8, 1.0),
-    "votes": (0.5, 0.15),  # the relevance of the linking pages, each shared among its links
-    "sources": (0.0, 0.5),  # their mean relevance
+    "constant": (-2.0, 1.0),
+    "name": (6.0, 0.5),  # how close the anchors and the URL are to the topic
+    "context": (4.0, 0.5),
+    "familiar name": (1.0, 2.0),
+    "familiar context": (3.5, 2.0),
+    "votes": (0.3, 0.1),  # the relevance of the linking pages, each shared among its links
+    "sources": (1.2, 0.3),  # their mean relevance
     "page yield": (2.0, 1.0),
-    "block yield": (2.0, 1.0),
+    "block yield": (5.5, 1.0),
     "menu": (-0.3, 0.3),
     "within": (0.0, 0.3),
     "site": (1.0, 0.5),  # the relevance of the target's site, once it has pages
 }
 _GUESS, _FREEDOM = np.array(list(_SIGNS.values()), np.float32).T
-_NAME, _CONTEXT, _ADDRESS = 1.0, 0.0, 1.0
+_NAME, _CONTEXT, _ADDRESS = 1.0, 0.0, 1.5
 
 # Preferences, in log-odds. No outcome of a fetch unteaches them.
 _CHOSEN_SITE = 1.0
-_EACH_DOUBLING_OF_PAGES = -0.2
+_EACH_DOUBLING_OF_PAGES = -0.35
 _EACH_DOUBLING_OF_SEEDS = 0.15
 _EACH_DETOUR = -0.2
 _CHORE = -3.0
-_KEY_PAGE = -3.0, 8.0  # on an off-topic site, and the rise to a relevant one
 _FAIRNESS = 0.5
+_ORDINARY = 0.9  # the priorities above this are kept for the key pages of relevant sites
 
 
 class _Evidence(NamedTuple):
@@ -62,9 +64,9 @@ class Odds:
     def priorities(self, slots: Array) -> Array:
         features, guesses, segments = self._evidence(slots)
         odds = guesses + self._apprentice.correction(features) + self._preferences(slots, segments)
-        floor = _KEY_PAGE[0] + _KEY_PAGE[1] * self._scores.standing(self._candidates.sites[slots])
-        first = self._candidates.kinds[slots] == KEY_PAGE
-        return logistic(np.where(first, np.logaddexp(odds + 1, floor), odds) / 2)
+        priorities = _ORDINARY * logistic(odds / 2)
+        lift = self._scores.standing(self._candidates.sites[slots]) * (self._candidates.kinds[slots] == KEY_PAGE)
+        return np.asarray(priorities + (1 - priorities) * lift * _ORDINARY)
 
     def detours(self, slots: Array) -> Array:
         """The fewest off-topic pages in a row that lead to each link."""
@@ -83,14 +85,15 @@ class Odds:
         within = source_sites == sites[:, None]
         # A relevant site's list of partners is worth following, however little the list itself says.
         worth = np.maximum(scores.pages["relevance"][sources], scores.standing(source_sites) * ~within * 0.9)
-        votes = (worth / np.sqrt(scores.pages["links"][sources] + 5)).sum(axis=1)
+        votes = (worth / (scores.pages["links"][sources] + 5)).sum(axis=1)
         known = (scores.sites["pages"][sites] > 0) & ~candidates.shortened[slots]
         signs = np.column_stack(
             [
                 np.ones(len(slots)),
                 name,
                 context,
-                np.log(votes + 0.01) + 1.5,
+                *(topic.familiarity(vectors) if topic else nothing for vectors in (names, contexts)),
+                np.log(votes + 0.002) + 3,
                 worth.sum(axis=1) / np.maximum(np.count_nonzero(sources, axis=1), 1) - LINE,
                 *self._apprentice.yields(candidates.places[:, slots]),
                 ~candidates.in_text[slots],

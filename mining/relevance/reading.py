@@ -11,7 +11,7 @@ from mining.text.vectors import Array, Sparse, unit
 
 WIDTH = 256
 PAGE_CHARACTERS = 4000
-_HALF_WEIGHT_AT = 150  # tokens; a page says what it is about at its start
+HALF_WEIGHT_AT = 150  # tokens; a page says what it is about at its start
 _PAIR_ROWS = 4093
 _PAIR_LENGTH = 20.0  # about that of a telling word's vector
 
@@ -20,7 +20,7 @@ def page_vectors(texts: Sequence[str]) -> Array:
     """Early tokens count most, and repeats ever less."""
     tokens, ends = _tokens([text[:PAGE_CHARACTERS].replace("\n", " ") for text in texts])
     places = np.arange(len(tokens)) - np.repeat(ends[:-1], np.diff(ends))
-    counts = _counts(tokens, ends, 2 / (1 + places / _HALF_WEIGHT_AT))
+    counts = _counts(tokens, ends, 2 / (1 + places / HALF_WEIGHT_AT))
     counts.sum_duplicates()
     np.log1p(counts.data, out=counts.data)
     return unit(counts @ _tables()[0])

@@ -15,10 +15,11 @@ from mining.text.vectors import Array, unit
 LINE = 0.5  # relevance from here up counts as on topic
 SEGMENTS = 12
 
-_ALIKE = 0.1  # the mean cosine at which an example joins a segment
+_ALIKE = 0.25  # examples are one segment down to this share of the usual cosine between nearest examples
 _SHARED = 2.0  # how many examples' weight the whole topic has in each segment
 _USUAL, _LOOSEST, _TIGHTEST = 0.4, 0.25, 0.6  # the cosine of an on-topic page to its segment
 _MIDPOINT, _STEEPNESS = 0.62, 6.0
+_RIDGE, _LENT = 1.0, 0.4
 _CHANCE = 0.1  # the cosine that unrelated texts reach
 _FAR = 0.3  # a page this much farther from the examples than they are from each other is surely off topic
 
@@ -42,18 +43,27 @@ class Topic:
         against = [*_means(self._centred(unwanted.pages)), self._words(unwanted)]
         basis = np.linalg.qr(self._segments.T)[0]
         self._against = unit(against - against @ basis @ basis.T)  # only what sets them apart from the topic
+        self._pointers = self._point(np.vstack([wanted.pages, met]))
 
     def judge(self, pages: Array) -> tuple[Array, Array]:
         """Each page's relevance from 0 to 1, and its segment."""
         centred = self._centred(pages)
         closeness = centred @ self._segments.T / self._yardsticks
         score = closeness.max(axis=1) - self._objection(centred) / _USUAL
-        return logistic(_STEEPNESS * (score - _MIDPOINT)), closeness.argmax(axis=1)
+        return logistic(_STEEPNESS * (score - _MIDPOINT)) * pages.any(axis=1), closeness.argmax(axis=1)
 
     def affinity(self, phrases: Array) -> tuple[Array, Array]:
-        """For the vectors of short texts: the cosine to the nearest segment, less any objection, and that segment."""
-        cosines = phrases @ self._segments.T
-        return cosines.max(axis=1) - self._objection(phrases), cosines.argmax(axis=1)
+        """For the vectors of short texts: how close each is to the topic, and its nearest segment.
+
+        A few words come close to one of many segments by chance, so the topic as a whole has half the say.
+        """
+        cosines = phrases @ self._pointers.T
+        whole = phrases @ unit(self._pointers.sum(axis=0, keepdims=True))[0]
+        return (cosines.max(axis=1) + whole) / 2 - self._objection(phrases), cosines.argmax(axis=1)
+
+    def familiarity(self, phrases: Array) -> Array:
+        """How much short texts read like the pages around the topic."""
+        return np.asarray(phrases @ self._background)
 
     def pull(self, page: Array, parts: Array) -> Array:
         """How far each of the vectors that a page is summed from raises or lowers its relevance."""
@@ -62,6 +72,19 @@ class Topic:
         if self._objection(centred)[0]:
             direction = direction - self._against[(self._against @ centred[0]).argmax()]
         return np.asarray(parts @ direction)
+
+    def _point(self, pages: Array) -> Array:
+        """Each segment's direction for short texts, which share little of the background.
+
+        All the pages judged so far lend it words that the few examples lack.
+        """
+        directions = self._segments
+        if len(pages):
+            centred, relevance = self._centred(pages), self.judge(pages)[0]
+            gram = centred.T @ centred + _RIDGE * np.eye(pages.shape[1])
+            directions = directions + _LENT * np.linalg.solve(gram, centred.T @ (relevance - relevance.mean()))
+        common = unit(self._background[None])[0]
+        return unit(directions - np.outer(directions @ common, common)).astype(np.float32)
 
     def _centred(self, pages: Array) -> Array:
         return unit(pages - self._background)
@@ -90,10 +113,11 @@ def _background(examples: Array, met: Array) -> Array:
 
 
 def _segments(examples: Array, words: Array) -> tuple[Array, Array]:
-    """The direction of each segment, and the cosine to it that an on-topic page can be expected to have."""
-    if not len(examples):
-        return words[None], np.array([_USUAL])
-    directions, yardsticks = [], []
+    """The direction of each segment, and the cosine to it that an on-topic page can be expected to have.
+
+    The user's words are a segment, and turn each of the others toward them.
+    """
+    directions, yardsticks = ([words], [_USUAL]) if words.any() else ([], [])
     for members in _groups(examples):
         shares = np.full(len(examples), _SHARED / len(examples), np.float32)
         shares[members] += 1
@@ -110,13 +134,14 @@ def _means(examples: Array) -> list[Array]:
 
 
 def _groups(examples: Array) -> list[list[int]]:
-    """Average-link clustering, until no two groups are alike and there are at most `SEGMENTS`."""
+    """Average-link clustering, until no two groups are alike and they are fewer than `SEGMENTS`."""
     groups = [[n] for n in range(len(examples))]
     alike = (examples @ examples.T).astype(float)
     np.fill_diagonal(alike, -np.inf)
+    least = _ALIKE * max(np.median(alike.max(axis=1)), _USUAL) if len(examples) else 0
     for left in range(len(examples), 1, -1):
         a, b = divmod(int(alike.argmax()), len(groups))
-        if alike[a, b] < _ALIKE and left <= SEGMENTS:
+        if alike[a, b] < least and left < SEGMENTS:
             break
         sizes = len(groups[a]), len(groups[b])
         alike[a] = alike[:, a] = np.average(alike[[a, b]], axis=0, weights=sizes)
