@@ -21,7 +21,7 @@ _STEPS = 1500
 
 def svm(features: Sparse, labels: Array, classes: int, *, balanced: bool = False) -> Margins:
     """One linear SVM for each class against the rest. `balanced` makes rare classes count as much as common ones."""
-    model = LinearSVC(C=0.25, tol=0.01, dual=True, class_weight="balanced" if balanced else None, random_state=0)
+    model = LinearSVC(C=0.25, tol=0.1, dual=True, class_weight="balanced" if balanced else None, random_state=0)
 
     def margins(rows: Sparse) -> Array:
         found = model.decision_function(rows)

@@ -11,7 +11,7 @@ from scipy import sparse
 
 from mining.classification import algorithms
 from mining.classification.classifier import Classifier, Items, Judge, Scores, majority, score, train
-from mining.stakeholders import features
+from mining.stakeholders import features, verdicts
 from mining.stakeholders.evidence import Evidence, type_scores, weigh
 from mining.stakeholders.lexicon import TYPES, Lexicon
 from mining.stakeholders.pairs import Pair
@@ -67,9 +67,9 @@ def learn(examples: Sequence[Example], lexicon: Lexicon, method: Method) -> Mode
 
 
 def baselines(examples: Sequence[Example], lexicon: Lexicon) -> Iterator[tuple[str, Scores]]:
-    labels = _labels(examples)
+    labels, by_lexicon = _labels(examples), verdicts.judge([pair for pair, _ in examples], lexicon)
     yield "majority", majority(labels)
-    yield "lexicon", score(labels, np.array([type_scores(weigh(pair, lexicon)).argmax() for pair, _ in examples]))
+    yield "lexicon", score(labels, np.array([TYPES.index(verdict.type) for verdict in by_lexicon]))
 
 
 def _fit(rows: Items, labels: Array, is_term: Array, method: Method) -> Judge:
