@@ -135,8 +135,8 @@ def _same(before: Known, version: Version, links_hash: int) -> bool:
     if version.status != 200 or (version.error and not version.text and old.text):
         return True  # an error page's wording is no news, and a failed parse must not bury the text that we have
     return (
-        (old.title, old.description, old.fields) == (version.title, version.description, version.fields)
-        and before.links_hash == links_hash
+        (old.fields, before.links_hash) == (version.fields, links_hash)
+        and same_text(f"{old.title}\n{old.description}", f"{version.title}\n{version.description}")
         and same_text(old.text, version.text)
     )
 

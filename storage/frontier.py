@@ -183,10 +183,7 @@ class Queue:
         self.db.execute(
             """update frontier set state = 'waiting', reason = null, again = 0, tries = 0, hops = 0, priority = case
                 when depth = 0 then ?2
-                else ?3 + coalesce((
-                    select (select count(*) from page_version where url_id = page.url_id) / (visits + 1.0)
-                    from page where page.url_id = frontier.url_id
-                ), 0.5) end
+                else ?3 + coalesce((select versions / (visits + 1.0) from page where url_id = frontier.url_id), 0.5) end
             where queue = ?1 and (depth = 0 and hops = 0 or listing or url_id in (select url_id from page)
                 or url_id in (select url_id from seed))""",
             (self.name, SEED_PRIORITY, KNOWN_PRIORITY),

@@ -101,6 +101,7 @@ def add_bodies(db: sqlite3.Connection, rows: Sequence[tuple[int, str, bytes]]) -
 def keep(db: sqlite3.Connection, pages: Sequence[Page], *, visited: bool) -> None:
     """Add pages, or point known ones to their latest version."""
     visit = """, run_id = excluded.run_id, fetched_at = excluded.fetched_at, visits = visits + 1,
+        versions = versions + (version_id != excluded.version_id),
         etag = excluded.etag, last_modified = excluded.last_modified, digest = excluded.digest"""
     bulk.write(
         db,

@@ -40,7 +40,11 @@ class Listings:
         listed = self._new(item.content.listed_pages, own_site=True)
         pages = sorted(listed, key=len)[: max(room, 0)] if len(listed) > room else listed
         self._pages[node.site_id] += len(pages)
-        self._queue(pages, node, listing=False)
+        # A few strangers among known pages are news. Many are old pages that the budget never reached.
+        news = (
+            self.books.round.refresh and len(listed) <= min(len(item.content.listed_pages), options.max_site_pages) / 2
+        )
+        self._queue(pages, node, listing=False, news=news)
         room = min(_FILES_A_SITE, options.max_site_pages) - self._files[node.site_id]
         files = self._new(files, own_site=False)[: max(room, 0)]
         self._files[node.site_id] += len(files)
@@ -61,7 +65,7 @@ class Listings:
             if address.key not in queued and books.admits(site_id) and (site_id in books.seed_sites or not own_site)
         ]
 
-    def _queue(self, urls: list[str], parent: Node, *, listing: bool) -> None:
+    def _queue(self, urls: list[str], parent: Node, *, listing: bool, news: bool = False) -> None:
         books, rows = self.books, []
         addresses = [books.boundaries.address_of(url) for url in urls]
         nodes = books.directory.nodes(addresses)
@@ -69,7 +73,7 @@ class Listings:
             node = nodes[address.key]
             # A further listing is read only when the pages of the last one have been used.
             priority = self.strategy.rank_listed(address.url) * (0.9 if listing else 1)
-            if books.round.refresh and node.id > books.round.last_url_id and not listing:
+            if news and node.id > books.round.last_url_id:
                 priority += FRESH_PRIORITY
             rows.append((node, Queued(node.id, address.domain, priority, 1, parent.id, listing)))
         books.enqueue(rows)

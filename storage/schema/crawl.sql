@@ -79,6 +79,7 @@ create table page (
     depth integer not null,
     relevance real,
     visits integer not null default 1,
+    versions integer not null default 1,  -- ever stored, also those since deleted
     etag text,
     last_modified text,
     digest integer,  -- of the body as it was sent

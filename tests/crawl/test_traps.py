@@ -73,3 +73,15 @@ def test_a_sitemap_index_that_lists_itself_is_read_once(web, crawl, stored):
     assert crawl("http://a.test/", max_pages=4).stop_reason == "no links are left to follow"
     assert stored() == ["http://a.test/", "http://a.test/orphan", "http://a.test/post"]
     assert sorted(request.url for request in web.requests) == sorted(web.pages)
+
+
+def test_in_a_refresh_a_long_sitemap_does_not_push_out_the_known_pages(web, crawl, stored):
+    urls = [f"http://a.test/p{n}" for n in range(200)]
+    web.pages = {url: url for url in ["http://a.test/", *urls]}
+    web.pages["http://a.test/sitemap.xml"] = text(
+        f"<urlset>{''.join(f'<url><loc>{u}</loc></url>' for u in urls)}</urlset>"
+    )
+    crawl("http://a.test/", max_site_pages=5)
+    known = stored()
+    crawl(max_site_pages=5, refresh=True)
+    assert stored() == known and len(web.asked()) == 10
