@@ -8,11 +8,11 @@ SHARED is the folder that holds testweb/, acceptance/ and data/.
 import gc
 import pickle
 import random
-import resource
 import statistics
 import sys
 import tempfile
 import time
+import tracemalloc
 from contextlib import closing, contextmanager
 from itertools import accumulate
 from pathlib import Path
@@ -66,32 +66,31 @@ def cluster_of(workers):
             cluster.close()
 
 
-def scale(latency=0.5, concurrency=16, pages=3000):
-    """The same crawl at the default delay. The rate is taken at the server, from the first request to the last."""
-    asked, rates = [], {}
+def scale(latency=0.5, concurrency=16, pages=2400):
+    """400 sites at the default delay. The first rate is taken at the server, from the first request to the last."""
+    asked = []
 
     def answer(url):
         asked.append(time.perf_counter())
         listing = url.endswith(("/robots.txt", "/sitemap.xml"))
         return reply("404 Not Found") if listing else reply("200 OK", endless(url, 400), "Content-Type: text/html")
 
-    def measure(name, *where):
+    def rates(strategy, workers):
         asked.clear()
         project = Project()
         seeds = project.lines("seeds.txt", (f"http://s{n}.test/" for n in range(200)))
-        options = "--concurrency", concurrency, "--max-pages", pages, "--strategy", "breadth-first"
-        cost = project.run("crawl", seeds, *options, *where)
+        with cluster_of(workers) as where:
+            options = "--concurrency", concurrency, "--max-pages", pages, "--strategy", strategy
+            cost = project.run("crawl", seeds, *options, *where)
         [(stored,)] = project.rows("select count(*) from pages")
-        rates[name] = stored / (asked[-1] - asked[0]), stored / cost.seconds
-        print(f"{name}: {rates[name][0]:.1f} pages/s while fetching, {rates[name][1]:.1f} with start and end")
+        fetching, whole = stored / (asked[-1] - asked[0]), stored / cost.seconds
+        print(f"{strategy}, workers {workers}: {fetching:.1f} pages/s, and {whole:.1f} for the whole command")
+        return fetching, whole
 
     with serving(answer, latency):
-        measure("one machine")
-        for workers in (1, 4):
-            with cluster_of(workers) as where:
-                measure(f"{workers} workers", *where)
-    ratios = [four / one for one, four in zip(rates["1 workers"], rates["4 workers"], strict=True)]
-    print(f"four workers against one: {ratios[0]:.2f}x, and {ratios[1]:.2f}x with start and end (target 3x)")
+        for strategy in ("breadth-first", "learned"):
+            fetching, whole = (four / one for one, four in zip(rates(strategy, 1), rates(strategy, 4), strict=True))
+            print(f"{strategy}: four workers fetch {fetching:.2f}x of one, {whole:.2f}x for the command (target 3x)")
 
 
 def harvest():
@@ -123,6 +122,14 @@ def ceiling():
 
 
 def growth():
+    tracemalloc.start()
+    frontier = LendingFrontier(None, None, CrawlOptions())
+    for n in range(200_000):
+        frontier.offer(f"a-company-{n}.test", random.random())
+    print(f"memory for a domain with URLs waiting: {tracemalloc.get_traced_memory()[0] / 200_000:.0f} bytes")
+    tracemalloc.stop()
+    del frontier
+
     pages = int(CHOSEN.get("growth") or 100_000)
     seeds = [f"http://s{n}.test/" for n in range(100)]
     for strategy in ("breadth-first", "learned"):
@@ -153,13 +160,12 @@ def feed_store(name, body_of, seeds, strategy, marks):
                     manners = {domain: loan.manners for domain, loan in batch.loans.items()}
                     frontier.take_back(batch, manners, {entry.id for entry in entries}, time.time())
                     frontier.settle(entries, ledger.commit(pickle.loads(sent)), time.time())
-            pages, peak = frontier.budget.spent, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+            pages = frontier.budget.spent
             with closing(store.connect(path)) as reader:
                 [(size,)] = reader.execute("select page_count * page_size from pragma_page_count, pragma_page_size")
             print(
                 f"{name}, to {pages:,} pages: {(pages - before) / clock.wall:,.0f} pages/s"
-                f" ({(pages - before) / clock.cpu:,.0f} by CPU time), {size / pages / 1000:.0f} kB a page,"
-                f" {peak:.0f} MB peak"
+                f" ({(pages - before) / clock.cpu:,.0f} by CPU time), {size / pages / 1000:.0f} kB a page"
             )
 
 
@@ -171,6 +177,7 @@ def worker_stages():
 def fetched(entry, body, stages):
     item = PageItem(entry.url, 200 if body else 404, [("Content-Type", "text/html")], b"", "zstd", entry=entry)
     item.content, item.payload = parse(Job(entry.url, body or b"", "", "text/html", None, (), limits.BODY_BYTES))
+    item.follow = True
     for stage in stages:
         stage.process_item(item)
     return item

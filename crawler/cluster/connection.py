@@ -93,7 +93,7 @@ class Connection:
         if self._client is None:
             return
         if self._client.status == "running":
-            leaving = [self._submit("leave", workers=[worker]).exception() for worker in self.workers]
+            leaving = [self._ask(worker, "leave") for worker in self.workers]
             with suppress(TimeoutError):
                 await asyncio.wait_for(asyncio.gather(*leaving, return_exceptions=True), _LEAVE_SECONDS)
         with suppress(OSError):
@@ -103,10 +103,9 @@ class Connection:
         try:
             self._client = Client(self.address, timeout=_CONNECT_SECONDS, asynchronous=True, set_as_default=False)
             await asyncio.wait_for(self._client, 2 * _CONNECT_SECONDS)
-        except OSError as error:
-            cause = getattr(error.__cause__, "__cause__", None) or error.__cause__ or error
-            advice = "check the address, and that `dask scheduler` runs there"
-            raise UserError(f"no Dask scheduler answers at {self.address} ({cause or 'timed out'}); {advice}") from None
+        except OSError:
+            advice = "check the address, tcp:// or tls://, and that `dask scheduler` runs there"
+            raise UserError(f"no Dask scheduler answers at {self.address}; {advice}") from None
         except Exception as error:
             advice = "the form is tcp://HOST:PORT, or tls://HOST:PORT with Dask's TLS settings"
             raise UserError(f"--cluster {self.address} cannot be used ({error}); {advice}") from None
@@ -142,13 +141,15 @@ class Connection:
     async def _keep_briefed(self, address: str) -> None:
         member = self._members[address]
         while True:
-            join = self._submit("join", version("sitescape"), self._briefing, workers=[address])
-            member.briefed = bool(await self._result(join, f"the worker {address}"))
+            member.briefed = await self._ask(address, "join", version("sitescape"), self._briefing)
             while member.briefed:
                 self._count_workers()
                 await asyncio.sleep(_STAY_SECONDS)
-                member.briefed = bool(await self._result(self._submit("stay", workers=[address])))
+                member.briefed = await self._ask(address, "stay")
             await asyncio.sleep(_POLL_SECONDS)
+
+    async def _ask(self, worker: str, name: str, *arguments: Any) -> bool:
+        return bool(await self._result(self._submit(name, *arguments, workers=[worker]), f"the worker {worker}"))
 
     def _submit(self, name: str, *arguments: Any, **placing: Any) -> Any:
         """The function goes by name and our data as bytes, so the scheduler needs no Sitescape, and a worker

@@ -53,11 +53,11 @@ class ClusterSession(Session):
             return
         loans = self.frontier.lend(now, room)
         pages = count_urls(loans)
-        self._starved = pages < room
-        if self._starved:
-            size = min(size, math.ceil(pages / len(self._cluster.workers)))
+        if pages < room:  # idle workers share what there is, and the frontier needs the new links at once
+            size = min(size, math.ceil(pages / max(1, len(self._cluster.workers) - len(self._away))))
             self._alarm.set(self.frontier.next_turn(now), now)
-            self._write_if_due()
+            if self._results:
+                self._write()
         for batch in in_batches(loans, size):
             self._next_round = now + _ROUND_SECONDS
             self._away[id(batch)] = now, count_urls(batch.loans)

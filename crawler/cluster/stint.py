@@ -61,6 +61,7 @@ class WorkerSession:
         self.wake: Callable[[], None] = lambda: None
         self.abort: Callable[[], None] = lambda: None
         self.heard_at = time()
+        self._dismissed = False
         self._stints: list[_Stint] = []  # the oldest first
         self._by_domain: dict[str, _Stint] = {}
         self._hungry = asyncio.Event()
@@ -99,10 +100,10 @@ class WorkerSession:
         return None
 
     def finished(self) -> bool:
-        return not self._stints and time() - self.heard_at > _IDLE_SECONDS
+        return not self._stints and (self._dismissed or time() - self.heard_at > _IDLE_SECONDS)
 
     def dismiss(self) -> None:
-        self.heard_at = -math.inf
+        self._dismissed = True
         if self._stints:
             self.abort()
         self.wake()

@@ -45,15 +45,23 @@ def fetch(crawl: str, batch: bytes) -> bytes | None:
         return None
     received_at = time.time()
     loans = _by_this_clock(pickle.loads(batch), received_at)
+    if rerun := _has_run_before():
+        secede()
+        time.sleep(SENDING_SECONDS)
+        for loan in loans.values():
+            assume_request(loan.manners, time.time())
     try:
         with resident.turn():
-            if not (expires := _claim(loans)):
+            expires = time.time() + SENDING_SECONDS  # from before the claim, wherever the worker may freeze
+            if not _claim():
                 return None
             fetching = resident.begin(loans, received_at, expires)
-        secede()
-        return pickle.dumps(outcome, pickle.HIGHEST_PROTOCOL) if (outcome := resident.wait(fetching)) else None
+        if not rerun:
+            secede()
+        outcome = resident.wait(fetching)
     except ResidentGone:
         return None
+    return pickle.dumps(outcome, pickle.HIGHEST_PROTOCOL) if outcome else None
 
 
 def _by_this_clock(batch: Batch, now: float) -> dict[str, Loan]:
@@ -61,23 +69,17 @@ def _by_this_clock(batch: Batch, now: float) -> dict[str, Loan]:
     return {domain: Loan(entries, shifted(manners, lead, lead)) for domain, (entries, manners) in batch.loans.items()}
 
 
-def _claim(loans: dict[str, Loan]) -> float | None:
-    """Until when this run of the task may send, or None if the scheduler no longer wants it from us.
-
-    The time counts from before the question, so a worker that freezes at any point wakes to find it over.
-    """
+def _has_run_before() -> bool:
+    """Whether Dask has taken this task from a worker that died. The mark is forgotten with the task."""
     worker = get_worker()
-    key, scheduler = worker.get_current_task(), worker.scheduler
+    keys = [worker.get_current_task()]
+    marked = sync(worker.loop, worker.scheduler.get_metadata, keys=keys, default=False)
+    sync(worker.loop, worker.scheduler.set_metadata, keys=keys, value=True)
+    return bool(marked)
 
-    async def run_before() -> bool:
-        marked = await scheduler.get_metadata(keys=[key], default=False)
-        await scheduler.set_metadata(keys=[key], value=True)  # forgotten with the task
-        return bool(marked)
 
-    if rerun := sync(worker.loop, run_before):
-        time.sleep(SENDING_SECONDS)
-    now = time.time()
-    for loan in loans.values() if rerun else ():
-        assume_request(loan.manners, now)
-    ours = sync(worker.loop, scheduler.processing, workers=[worker.address])[worker.address]
-    return now + SENDING_SECONDS if key in ours else None
+def _claim() -> bool:
+    """Whether the scheduler still wants this task from us. A worker that wakes may start one long called off."""
+    worker = get_worker()
+    wanted = sync(worker.loop, worker.scheduler.processing, workers=[worker.address])
+    return worker.get_current_task() in wanted[worker.address]

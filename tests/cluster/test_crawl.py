@@ -11,7 +11,7 @@ from tests.cluster.webs import EVERYTHING, contents, gaps, plant, robots
 from tests.conftest import Project
 from tests.web import Reply, link, page, redirect
 
-# Writes which worker saw each page into the page's title, and holds on to a mark while it is open.
+# Titles each page with its worker's process id, and keeps a file in the worker's folder while it is open.
 PIPELINE = """
 import os, pathlib
 from scrapy.exceptions import DropItem
@@ -147,7 +147,8 @@ def test_pipelines_fields_budgets_and_contact_reach_the_workers(project, cluster
     project.crawl(seeds, "--cluster", cluster.address, "--concurrency", 2, *options)
 
     assert set(project.column("select title from pages")) == {str(worker.pid) for worker in cluster.workers}
-    assert set(project.column("select outcome from fetches where url like '%/p1'")) <= {"dropped", "over budget"}
+    assert "dropped" in project.column("select outcome from fetches where url like '%/p1'")
+    assert not project.column("select url from pages where url like '%/p1'")
     assert project.rows("select sum(pages), max(pages) from sites") == [(110, 10)]
     assert project.column("select words from fields where url = 'http://s0.test/'")[0].startswith("Text 0 of site 0")
     assert all("me@example.org" in request.headers["User-Agent"] for request in web.requests)
