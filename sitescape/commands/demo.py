@@ -21,3 +21,4 @@ def command(db: Path) -> None:
     click.echo(f"Report: {left.report} (open it in a browser)")
     click.echo(f"Store:  {left.db}")
     click.echo(f"Inputs: {', '.join(map(str, left.inputs))}")
+    note("Try on the store: status, changes, similar sunwhistle.example, find 'heat pump', export map --out map.xlsx")

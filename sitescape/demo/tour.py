@@ -14,6 +14,7 @@ TITLE = "Clean energy: a made-up market"
 _COMPANIES = "sunwhistle.example voltnook.example plugwick.example warmwren.example galemoor.example"
 FIRST_WEEK = (
     "crawl seeds.csv --delay 0",
+    "review accept sunwhistle.example",
     "search 'grid batteries' --source searxng --delay 0",
     "backlinks sunwhistle.example --source dataforseo --delay 0",
     "map --clusters 7,14",

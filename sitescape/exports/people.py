@@ -8,7 +8,7 @@ from collections import defaultdict
 from storage import graphs
 from storage.graphs import Record
 
-_GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
+_GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))  # spreads points evenly, as the seeds of a sunflower
 
 
 def placed_people(db: sqlite3.Connection) -> list[Record]:
@@ -17,24 +17,18 @@ def placed_people(db: sqlite3.Connection) -> list[Record]:
     groups: dict[int, list[Record]] = defaultdict(list)
     for person in people:
         groups[person["group_id"]].append(person)
-    discs: list[tuple[complex, float]] = []
-    for members in sorted(groups.values(), key=len, reverse=True):
-        radius = math.sqrt(len(members)) + 1
-        centre = _free_place(discs, radius)
-        discs.append((centre, radius))
-        for number, person in enumerate(members):
-            place = centre + _spiral(number + 0.5)
-            person["x"], person["y"] = 1.5 * place.real, place.imag  # names and screens are wider than tall
+    # The discs stand in rows, like words on a page, with room around each for its name.
+    gap = 1 + 0.4 * math.sqrt(len(people))
+    sides = {group: 2 * math.sqrt(len(members)) + gap for group, members in sorted(groups.items())}
+    width = math.sqrt(1.6 * sum(side**2 for side in sides.values()))
+    left = top = bottom = 0.0
+    for group, side in sides.items():
+        if left + side / 2 > width:
+            left, top = 0, bottom
+        for number, person in enumerate(groups[group]):
+            place = complex(left + side / 2, top + side / 2) + cmath.rect(
+                math.sqrt(number + 0.5), number * _GOLDEN_ANGLE
+            )
+            person["x"], person["y"] = 1.3 * place.real, place.imag  # names are wider than tall
+        left, bottom = left + side, max(bottom, top + side)
     return people
-
-
-def _free_place(discs: list[tuple[complex, float]], radius: float) -> complex:
-    step = 0
-    while any(abs(_spiral(step) - centre) < radius + other for centre, other in reversed(discs)):
-        step += 1
-    return _spiral(step)
-
-
-def _spiral(step: float) -> complex:
-    """Sunflower seeds: evenly spread points, outward from the origin."""
-    return cmath.rect(math.sqrt(step), step * _GOLDEN_ANGLE)

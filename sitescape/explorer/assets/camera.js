@@ -15,8 +15,9 @@ export class Camera {
   }
 
   scaleFor({ left, right, top, bottom }) {
-    const room = (pixels) => Math.max(pixels - 2 * MARGIN, pixels / 2);
-    return Math.min(room(this.width) / (right - left || 1), room(this.height) / (bottom - top || 1));
+    const room = (pixels, margin) => Math.max(pixels - 2 * margin, pixels / 2);
+    const sides = Math.max(MARGIN, 0.09 * this.width); // names stand beside their marks
+    return Math.min(room(this.width, sides) / (right - left || 1), room(this.height, MARGIN) / (bottom - top || 1));
   }
 
   /** A function from the plane to pixels, good until the camera moves. */

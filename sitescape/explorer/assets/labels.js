@@ -26,6 +26,7 @@ export class Labels {
         Math.hypot(Math.max(0, Math.abs(px - x) - width / 2), Math.max(0, Math.abs(py - y) - height / 2));
       const cost = (centre) =>
         own.reduce((sum, mark) => sum + gap(centre, mark) / own.length, 0) +
+        6 * Math.max(0, ...own.map((mark) => size - gap(centre, mark))) +
         3 * Math.max(0, ...others.map((mark) => 50 - gap(centre, mark)));
       const away = height / 2 + size;
       return own
@@ -37,7 +38,7 @@ export class Labels {
 
   heading(cluster, size, plate, centres) {
     const font = { size, weight: 700, colour: cluster.style.ink, plate };
-    return this.write(cluster, wrapped(shorten(cluster.label, 60), 20), font, centres);
+    return this.write(cluster, wrapped(shorten(cluster.shortLabel ?? cluster.label, 60), 24), font, centres);
   }
 
   inside(x, width) {

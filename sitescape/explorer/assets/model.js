@@ -65,6 +65,7 @@ export const groups = (data.groups?.groups ?? []).map((row, place) => ({
   ...row,
   kind: "group",
   label: capital(row.label),
+  shortLabel: capital(row.keywords[0]?.[0] ?? row.label),
   style: styleOf(place),
   children: [],
   members: [],

@@ -21,7 +21,7 @@ function overview() {
   if (state.view === "groups") return listing("Groups", groups, sizedRow, 30);
   return [
     figures([
-      [number(data.total), PLURAL],
+      data.total > 0 && [number(data.total), PLURAL],
       topClusters.length > 0 && [number(topClusters.length), "Communities"],
       data.crawl && [number(data.crawl.pages), "Pages"],
     ]),

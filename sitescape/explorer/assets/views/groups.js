@@ -21,9 +21,11 @@ function groupCard(group) {
 export const groupsView = {
   id: "groups",
   title: "Groups",
-  caption: `People are grouped by the keywords beside their names. Lines join those named on the same pages.${
-    data.groups?.unmatched ? ` ${counted(data.groups.unmatched, "name")} met no keyword.` : ""
-  }`,
+  caption: [
+    "People are grouped by the keywords beside their names.",
+    data.groups?.ties.length ? "Lines join those named on the same pages." : "",
+    data.groups?.unmatched ? `${counted(data.groups.unmatched, "name")} met no keyword.` : "",
+  ].join(" "),
   available: people.length > 0,
   mount(body) {
     const most = people[0].pages || 1;
@@ -31,7 +33,7 @@ export const groupsView = {
       label: "Network of people",
       nodes: people,
       clusters: groups,
-      weight: (person) => 0.6 * Math.sqrt((person.pages ?? 1) / most),
+      weight: (person) => 0.5 * Math.sqrt((person.pages ?? 0.3) / most),
       linesOf: (person) => person.ties.map(({ other }) => ({ from: person, to: other, colour: "#333d49" })),
       faintLines: data.groups.ties.slice(0, FAINT_TIES).map(([one, other]) => [people[one], people[other]]),
     });

@@ -76,7 +76,11 @@ function inRelief({ x, y, z, shade }, annotations, { clientWidth, clientHeight }
     cmin: 0,
     cmax: 1,
     lighting,
-    contours: { x: still, y: still, z: still },
+    contours: {
+      x: still,
+      y: still,
+      z: { ...still, show: true, color: "#eef4f8", width: 1, start: 0.1, end: 1, size: 0.1 },
+    },
   };
   const [wide, deep] = [x.at(-1) - x[0], y.at(-1) - y[0]];
   const size = (2.1 * Math.min(1, clientWidth / clientHeight / 1.2)) / Math.max(wide, deep);
