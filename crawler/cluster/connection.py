@@ -69,7 +69,7 @@ class Connection:
             try:
                 await asyncio.wait_for(self._poll(), _SCHEDULER_SECONDS)
             except (OSError, RuntimeError):
-                raise SitescapeError(f"the Dask scheduler at {self.address} no longer answers; {_RESUME}") from None
+                raise self._cut_off() from None
             if not alone and not self._members:
                 logger.warning("The cluster has no workers. Waiting for one: dask worker %s", self.address)
             alone = not self._members
@@ -111,9 +111,19 @@ class Connection:
             raise UserError(f"--cluster {self.address} cannot be used ({error}); {advice}") from None
         self.connected = True
 
+    def _cut_off(self) -> SitescapeError:
+        return SitescapeError(f"the Dask scheduler at {self.address} no longer answers; {_RESUME}")
+
+    @property
+    def _dask(self) -> Any:
+        """The client closes itself when it cannot reconnect."""
+        if self._client.status in ("closing", "closed"):
+            raise self._cut_off()
+        return self._client
+
     async def _poll(self) -> None:
         """Silence is counted in polls, so that a stall of the scheduler or of this machine blames no worker."""
-        present = (await self._client.scheduler.identity(n_workers=-1))["workers"]
+        present = (await self._dask.scheduler.identity(n_workers=-1))["workers"]
         for address in self._members.keys() - present.keys():
             self._members.pop(address).stay.cancel()
         for address, worker in present.items():
@@ -133,7 +143,7 @@ class Connection:
 
     async def _call_off(self, workers: list[str]) -> None:
         """Both the batches that they run, and those whose outcomes they hold."""
-        for keys in (await self._client.processing(), await self._client.has_what(workers)):
+        for keys in (await self._dask.processing(), await self._dask.has_what(workers)):
             for key in (key for worker in workers for key in keys.get(worker, ())):
                 if reply := self._batches.get(key):
                     reply.cancel()
@@ -156,7 +166,7 @@ class Connection:
         with none or with another version fails in the task, where we hear of it."""
         function = Task(None, resolve_name, f"crawler.cluster.tasks:{name}")
         key = f"sitescape-{name}-{uuid4().hex}"
-        return self._client.submit(operator.call, function, self._crawl, *arguments, key=key, **placing)
+        return self._dask.submit(operator.call, function, self._crawl, *arguments, key=key, **placing)
 
     async def _result(self, future: Future[Any], who: str = "a worker") -> Any:
         """None if it was lost on the way."""
@@ -167,8 +177,8 @@ class Connection:
         match error:
             case None:
                 # Client.gather would bundle this with other results, and a frozen worker would hold up all of them.
-                with suppress(OSError):
-                    return (await self._client.scheduler.gather(keys=[future.key])).get("data", {}).get(future.key)
+                with suppress(OSError, RuntimeError):
+                    return (await self._dask.scheduler.gather(keys=[future.key])).get("data", {}).get(future.key)
                 return None
             case CancelledError():
                 return None

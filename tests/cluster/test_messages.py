@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from tests.cluster.dask_cluster import DaskCluster
+from tests.cluster.dask_cluster import DaskCluster, until
 from tests.cluster.webs import plant
 
 pytest.importorskip("distributed")
@@ -64,13 +64,16 @@ def test_a_pipeline_that_cannot_open_on_the_workers(project, cluster, web):
     assert "here.txt" in refusal(project, web, "--cluster", cluster.address, "--pipeline", "stage.py:S", status=1)
 
 
-def test_a_cluster_without_workers_is_waited_for_until_its_scheduler_dies(project, web):
+def test_the_first_worker_is_waited_for_and_a_dead_scheduler_is_not(project, web):
     cluster = DaskCluster(project.folder)
     try:
-        crawl = project.start("crawl", "http://a.test/", "--cluster", cluster.address)
+        crawl = project.start("crawl", *plant(web, sites=1, pages=40), "--cluster", cluster.address)
         assert "no workers" in crawl.stderr.readline()
+        cluster.worker()
+        until(lambda: len(web.asked()) > 1)
     finally:
         cluster.close()
     errors = crawl.communicate(timeout=120)[1]
     assert crawl.returncode == 1 and "no longer answers" in errors and "Traceback" not in errors, errors
     assert project.column("select status from runs") == ["failed"]
+    assert "http://s0.test/" in project.column("select url from pages")
