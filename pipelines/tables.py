@@ -240,7 +240,7 @@ def _filled(lines: Iterable[Line]) -> Iterator[Line]:
         cells = [cell.strip("\ufeff\u200b\x1a").replace("\xa0", " ").strip() for cell in raw]
         while cells and not cells[-1]:
             cells.pop()
-        if cells and not (len(cells) == 1 and cells[0].startswith(("# ", "sep="))):
+        if cells and not (len(cells) == 1 and cells[0].startswith(("# ", "sep=", "```"))):
             yield number, cells
 
 

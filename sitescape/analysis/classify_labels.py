@@ -13,6 +13,7 @@ from pipelines.tables import Column, Row, read_table
 from pipelines.urls import from_typed, key_of
 from storage import predictions, sites
 from storage.errors import UserError
+from storage.limits import MOST_CLASSES
 
 log = logging.getLogger(__name__)
 
@@ -28,7 +29,6 @@ _CLASSES = (
     Column("description", required=False),
 )
 _SHOWN = 3
-MOST_CLASSES = 500
 
 
 class LabelFile(NamedTuple):
