@@ -4,6 +4,7 @@ import hashlib
 import sqlite3
 
 from storage import state
+from storage.errors import UserError
 
 _MARK = "demo"
 
@@ -17,6 +18,12 @@ def title(db: sqlite3.Connection) -> str | None:
     """The made-up market's name if the store holds it, whatever was done with the store since."""
     found = state.recall(db, _MARK)
     return str(found["title"]) if found else None
+
+
+def refuse_mixing(db: sqlite3.Connection) -> None:
+    """Call before adding the user's own sites or profiles, which would be mapped among made-up ones."""
+    if title(db):
+        raise UserError("this store holds the demo's made-up market; name another with --db, or work in another folder")
 
 
 def untouched_files(db: sqlite3.Connection) -> list[str]:

@@ -7,6 +7,8 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
+from storage import demo
+
 
 @dataclass
 class Run:
@@ -18,6 +20,8 @@ class Run:
 @contextmanager
 def recording(db: sqlite3.Connection, command: str, settings: Mapping[str, object] | None = None) -> Iterator[Run]:
     """Record a run and how it ended. Call it as the store's exclusive writer, outside any transaction."""
+    if command == "search" or command.startswith("import "):
+        demo.refuse_mixing(db)
     # We hold the lock, so whatever still claims to be running has died.
     db.execute("update run set status = 'interrupted', stop_reason = 'the process was killed' where status = 'running'")
     values = (command, os.environ.get("SITESCAPE_JOB"), json.dumps(settings or {}, default=str))

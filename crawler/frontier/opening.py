@@ -6,7 +6,8 @@ from dataclasses import asdict
 
 from crawler.frontier.books import Books, Round
 from crawler.seeds import Seed, typed_seed
-from storage import bulk, directory, seeds, state
+from pipelines.urls import host_of
+from storage import bulk, demo, directory, seeds, state
 from storage.directory import Node
 from storage.errors import UserError
 from storage.frontier import DROPPED, OVER_BUDGET, REDIRECTED, SEED_PRIORITY, TRAP, WAITING, Queued
@@ -31,6 +32,8 @@ def begin_round(books: Books, run_id: int) -> None:
 
 
 def plant(books: Books, given: Sequence[Seed]) -> None:
+    if any(not host_of(seed.url).endswith(".example") for seed in given):
+        demo.refuse_mixing(books.db)
     nodes = queue_starts(books, [seed.url for seed in given])
     rows = {
         node.id: (node.id, seed.written, seed.named, json.dumps(seed.attributes, ensure_ascii=False))

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 import sitescape
 from storage import queries, store
 from storage.migrations import migrations
+from tests.demo.made import changed_demo
 from tests.web import page
 
 
@@ -94,3 +95,11 @@ def test_find(filled):
 @given(words=st.text(alphabet="ab\"'*():^-+ 光\0NEAROT{}"))
 def test_find_takes_any_words(filled, words):
     assert len(sitescape.find(f"absent {words}", filled.db)) == 0
+
+
+def test_the_users_own_data_is_not_mixed_into_the_demos_store(project, web):
+    changed_demo(project.folder)
+    project.file("mine.csv", "name,description\nAcme,anvils\n")
+    assert "made-up market" in project.crawl(["http://a.test/"], status=2).stderr
+    assert "made-up market" in project.run("import", "profiles", "mine.csv", status=2).stderr
+    assert project.rows("select * from profiles where key in ('a.test', 'Acme')") == []
