@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from storage import bulk, directory
 
+UNSCORED = -1.0  # in place of a priority
+
 _SITE_EXAMPLE_PAGES = 4
 _LINKS_READ = 24  # of those that point to one URL
 
@@ -121,7 +123,7 @@ def sightings(db: sqlite3.Connection, url_ids: Iterable[int]) -> list[Sighting]:
 
 def targets(db: sqlite3.Connection, url_ids: Iterable[int]) -> list[Target]:
     source = "json_each(?) cross join url on url.id = value"
-    return list(map(Target._make, bulk.read(db, "url.id, url, site_id, 0", source, bulk.array(url_ids))))
+    return list(map(Target._make, bulk.read(db, f"url.id, url, site_id, {UNSCORED}", source, bulk.array(url_ids))))
 
 
 def redirected_from(db: sqlite3.Connection, url_ids: Iterable[int]) -> dict[int, int]:

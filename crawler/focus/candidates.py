@@ -3,7 +3,7 @@
 This is a cache of bounded size: the store's links hold the same evidence for every URL.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from zlib import crc32
 
 import numpy as np
@@ -19,8 +19,9 @@ from storage.focus import Sighting, Target
 CAPACITY = 8192
 SOURCES = 12  # of the pages that point to a link, the most relevant
 ADDRESS_WIDTH = 96
-_WORDINGS = 6  # how many of a link's anchors and contexts are read
+WORDINGS = 8  # how many of a link's anchors and contexts are read
 _ANCHOR_CHARACTERS, _CONTEXT_CHARACTERS = 100, 300
+_SHAPE = str.maketrans("123456789", "0" * 9)
 
 
 class Candidates:
@@ -38,6 +39,7 @@ class Candidates:
         self.addresses = np.zeros((CAPACITY, ADDRESS_WIDTH), np.float32)
         self.sources = np.zeros((CAPACITY, SOURCES), np.int32)
         self.places = np.zeros((2, CAPACITY, SOURCES), np.int32)
+        self.others = np.zeros((CAPACITY, 2), np.float32)  # the sources beyond those: how many, and their relevance
         self.kinds = np.zeros(CAPACITY, np.int8)
         self.in_text = np.zeros(CAPACITY, bool)  # not in menus and footers alone
         self.shortened = np.zeros(CAPACITY, bool)
@@ -47,6 +49,10 @@ class Candidates:
     @property
     def room(self) -> int:
         return len(self._free)
+
+    def slots_of(self, ids: Iterable[int]) -> Array:
+        """Of those that are candidates."""
+        return np.array([self.slots[id] for id in ids if id in self.slots], int)
 
     def held(self) -> Array:
         return np.flatnonzero(self.ids)
@@ -62,7 +68,7 @@ class Candidates:
         self.shortened[slots] = [host_of(target.url) in SHORTENERS for target in targets]
         self.addresses[slots] = _address_vectors([target.url for target in targets])
         self.names[slots] = self.contexts[slots] = self.sources[slots] = self.places[:, slots] = 0
-        self.kinds[slots] = self.in_text[slots] = 0
+        self.others[slots] = self.kinds[slots] = self.in_text[slots] = 0
 
     def release(self, slots: Array) -> None:
         for id in self.ids[slots].tolist():
@@ -83,11 +89,12 @@ class Candidates:
                 sources.append(source_id)
             else:
                 column = int(relevance[sources].argmin())
+                self.others[slot] += 1, min(relevance[sources[column]], relevance[source_id])
                 if relevance[sources[column]] >= relevance[source_id]:
                     continue
                 sources[column] = source_id
             cells.append((slot, column, source_id, position, in_text))
-            if len(sources) <= _WORDINGS:
+            if len(sources) <= WORDINGS:
                 within, url = site_of[source_id] == self.sites[slot], self._urls[slot]
                 if within and not self.kinds[slot]:
                     self.kinds[slot] = kind_of(url, anchor)
@@ -117,13 +124,14 @@ class _SiteOf(dict[int, int]):
 def _add(sums: Array, wordings: list[tuple[int, str]]) -> None:
     if wordings:
         slots, rows = np.unique([slot for slot, _ in wordings], return_inverse=True)
-        owners = Sparse((np.ones(len(rows), np.float32), (rows, np.arange(len(rows)))))
-        sums[slots] += owners @ phrase_vectors([text for _, text in wordings])
+        distinct: dict[str, int] = {}
+        columns = [distinct.setdefault(text, len(distinct)) for _, text in wordings]
+        sums[slots] += Sparse((np.ones(len(rows), np.float32), (rows, columns))) @ phrase_vectors(list(distinct))
 
 
 def _address_vectors(urls: Sequence[str]) -> Array:
     """Hashed folders and their names, by which the pages of one section of a site resemble each other."""
-    cells = []
+    cells: list[tuple[int, int]] = []
     for row, url in enumerate(urls):
         _, _, prefix, *folders = url.partition("?")[0].split("/", 7)
         for folder in filter(None, folders):
@@ -134,6 +142,3 @@ def _address_vectors(urls: Sequence[str]) -> Array:
         rows, hashes = np.array(cells).T
         vectors[rows, hashes % ADDRESS_WIDTH] = (hashes >> 31) * 2 - 1
     return unit(vectors)
-
-
-_SHAPE = str.maketrans("123456789", "0" * 9)

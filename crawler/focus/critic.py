@@ -64,13 +64,13 @@ class Critic:
         judged, segments = self.topic.judge(vectors)
         verdicts = self._lesson.verdicts
         relevance = np.array([verdicts.get(id, own) for id, own in zip(ids.tolist(), judged.tolist(), strict=True)])
-        relevance = np.round(relevance * vectors.any(axis=1), 3)
+        relevance = np.round(relevance * vectors.any(axis=1), 3)  # not even a seed is relevant without a word
         self.finds += np.bincount(segments, relevance, SEGMENTS)
         self._scores.rate(ids, relevance)
         site_ids = np.unique(self._scores.pages["site"][ids])
         rated = np.round(self._scores.site_relevance(site_ids), 3)
         focus.keep_site_relevance(self._db, list(zip(site_ids.tolist(), rated.tolist(), strict=True)))
-        return relevance
+        return np.asarray(relevance)
 
 
 def _wording(visit: Visit) -> str:

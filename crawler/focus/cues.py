@@ -43,6 +43,8 @@ def kind_of(url: str, anchor: str) -> int:
 
 def words_in(url: str, *, with_host: bool) -> str:
     _, _, host, path = url.split("/", 3)
+    if not (path or with_host):
+        return ""
     name = host.removeprefix("www.").rpartition(".")[0] if with_host else ""
     return " ".join(_WORD.findall(f"{name} {unquote(_PAGE_ENDING.sub('', path[:200], 1))}"))
 
@@ -53,7 +55,7 @@ def why_set_aside(url: str, domain: str, anchors: Sequence[Anchor]) -> str | Non
         return "a social button"
     if _is_plumbing(host_of(url)):
         return "a CDN, tracker or badge"
-    if all(map(_is_credit, anchors)):
+    if _is_credit(anchors[0]) and all(map(_is_credit, anchors[1:])):
         return 'a "site by" credit'
     return None
 

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from mining.relevance.reading import PAGE_CHARACTERS, WIDTH, page_vectors, phrase_vectors
+from mining.relevance.reading import PAGE_CHARACTERS, WIDTH, is_english, page_vectors, phrase_vectors
 from mining.relevance.topic import Examples, Topic
 from mining.text.vectors import Array, unit
 from pipelines.urls import from_typed, is_front_page, key_of
@@ -19,6 +19,7 @@ T = TypeVar("T")
 
 SAMPLE = 1000  # the first pages of a crawl, which show what the rest of the web is like
 _EXAMPLES = 300  # of each kind
+_GLIMPSE = 600  # characters, which tell a page's language
 
 
 @dataclass(frozen=True)
@@ -56,16 +57,18 @@ def learn_topic(db: sqlite3.Connection, wishes: Wishes, vectors: dict[int, Array
     examples = {*verdicts, *chain(*wanted)}
     met = _matrix([vectors[id] for id in sample if id not in examples])
     positive, negative = _examples(wanted, wishes.topic, vectors), _examples(unwanted, wishes.not_topic, vectors)
-    return Lesson(Topic(positive, negative, met) if positive else None, verdicts, vectors)
+    glimpses = focus.texts(db, _spread(sorted(chain(*wanted)), 9), _GLIMPSE).values()
+    english = 2 * sum(is_english(text.main_text) for text in glimpses) >= len(glimpses)
+    return Lesson(Topic(positive, negative, met, english=english) if positive else None, verdicts, vectors)
 
 
 def _keys(urls: Iterable[str]) -> list[str]:
     return [key_of(from_typed(url) or "") for url in urls]
 
 
-def _spread(items: Sequence[T]) -> Sequence[T]:
+def _spread(items: Sequence[T], count: int = _EXAMPLES) -> Sequence[T]:
     """Evenly from the whole list, since a file of seeds is often sorted by segment."""
-    return [items[n * len(items) // _EXAMPLES] for n in range(_EXAMPLES)] if len(items) > _EXAMPLES else items
+    return [items[n * len(items) // count] for n in range(count)] if len(items) > count else items
 
 
 def _vectors(db: sqlite3.Connection, ids: Collection[int], known: dict[int, Array]) -> dict[int, Array]:

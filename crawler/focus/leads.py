@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from crawler.focus.cues import why_set_aside
 from crawler.focus.strategy import Visit
-from storage.focus import Sighting, Target
+from storage.focus import UNSCORED, Sighting, Target
 
 TUNNEL = 3  # off-topic pages in a row whose links are still followed
 
@@ -41,7 +41,7 @@ def gather(visits: Sequence[Visit], detours: Sequence[int], chosen_sites: Contai
                     continue
                 menus.add((id, site_id))
             if id not in targets:
-                targets[id], sightings[id] = _new(Target, (id, url, node.site_id, node.priority)), []
+                targets[id], sightings[id] = _new(Target, (id, url, node.site_id, UNSCORED)), []
                 if node.state:
                     leads.waiting.add(id)
             sightings[id].append(_new(Sighting, (id, source_id, positions[url], anchor[1], anchor[2], anchor[4])))

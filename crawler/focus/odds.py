@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from crawler.focus.candidates import ADDRESS_WIDTH, SOURCES, Candidates
+from crawler.focus.candidates import ADDRESS_WIDTH, SOURCES, WORDINGS, Candidates
 from crawler.focus.critic import Critic
 from crawler.focus.cues import CHORE, KEY_PAGE
 from crawler.focus.scores import Scores
@@ -15,29 +15,29 @@ from mining.text.vectors import Array, unit
 
 # For each sign: its weight in the first guess at the log-odds, and how freely the apprentice may change that.
 _SIGNS = {
-    "constant": (-2.0, 1.0),
-    "name": (6.0, 0.5),  # how close the anchors and the URL are to the topic
+    "constant": (-2.5, 1.0),
+    "name": (5.5, 0.5),  # how close the anchors and the URL are to the topic
     "context": (4.0, 0.5),
-    "familiar name": (1.0, 2.0),
-    "familiar context": (3.5, 2.0),
-    "votes": (0.3, 0.1),  # the relevance of the linking pages, each shared among its links
-    "sources": (1.2, 0.3),  # their mean relevance
-    "page yield": (2.0, 1.0),
-    "block yield": (5.5, 1.0),
+    "familiar name": (2.5, 2.0),
+    "familiar context": (9.0, 2.0),
+    "votes": (0.4, 0.1),  # the relevance of the linking pages, each shared among its links
+    "sources": (1.4, 0.3),  # their mean relevance
+    "page yield": (1.5, 1.0),
+    "block yield": (4.5, 1.0),
     "menu": (-0.3, 0.3),
     "within": (0.0, 0.3),
     "site": (1.0, 0.5),  # the relevance of the target's site, once it has pages
 }
 _GUESS, _FREEDOM = np.array(list(_SIGNS.values()), np.float32).T
-_NAME, _CONTEXT, _ADDRESS = 1.0, 0.0, 1.5
+_ADDRESS_FREEDOM = 1.5
 
 # Preferences, in log-odds. No outcome of a fetch unteaches them.
 _CHOSEN_SITE = 1.0
 _EACH_DOUBLING_OF_PAGES = -0.35
-_EACH_DOUBLING_OF_SEEDS = 0.15
-_EACH_DETOUR = -0.2
+_EACH_DOUBLING_OF_SEEDS = 0.1
+_EACH_DETOUR = -0.1
 _CHORE = -3.0
-_FAIRNESS = 0.5
+_FAIRNESS = 0.3
 _ORDINARY = 0.9  # the priorities above this are kept for the key pages of relevant sites
 
 
@@ -51,7 +51,6 @@ class Odds:
     def __init__(self, candidates: Candidates, scores: Scores, critic: Critic) -> None:
         self._candidates, self._scores, self._critic = candidates, scores, critic
         self._apprentice = Apprentice(len(_SIGNS) + WIDTH + ADDRESS_WIDTH, SOURCES)
-        self._studied = 0
 
     def teach(self, slots: Array, page_ids: Array) -> None:
         """These links led to these pages."""
@@ -76,11 +75,14 @@ class Odds:
 
     def _evidence(self, slots: Array) -> _Evidence:
         candidates, scores, topic = self._candidates, self._scores, self._critic.topic
-        names, contexts = unit(candidates.names[slots]), unit(candidates.contexts[slots])
+        sources, sites = candidates.sources[slots], candidates.sites[slots]
+        count = np.maximum(np.count_nonzero(sources, axis=1), 1)
+        names = unit(candidates.names[slots])
+        contexts = candidates.contexts[slots] / np.minimum(count, WORDINGS).astype(np.float32)[:, None]
         nothing = np.zeros(len(slots), int)
         name, _ = topic.affinity(names) if topic else (nothing, nothing)
         context, segments = topic.affinity(contexts) if topic else (nothing, nothing)
-        sources, sites = candidates.sources[slots], candidates.sites[slots]
+        others, others_worth = candidates.others[slots].T
         source_sites = scores.pages["site"][sources]
         within = source_sites == sites[:, None]
         # A relevant site's list of partners is worth following, however little the list itself says.
@@ -94,16 +96,14 @@ class Odds:
                 context,
                 *(topic.familiarity(vectors) if topic else nothing for vectors in (names, contexts)),
                 np.log(votes + 0.002) + 3,
-                worth.sum(axis=1) / np.maximum(np.count_nonzero(sources, axis=1), 1) - LINE,
+                (worth.sum(axis=1) + others_worth) / (count + others) - LINE,
                 *self._apprentice.yields(candidates.places[:, slots]),
                 ~candidates.in_text[slots],
                 within.any(axis=1),
                 (scores.site_relevance(sites) - LINE) * known,
             ]
         ).astype(np.float32)
-        features = np.hstack(
-            [signs * _FREEDOM, names * _NAME + contexts * _CONTEXT, candidates.addresses[slots] * _ADDRESS]
-        )
+        features = np.hstack([signs * _FREEDOM, names, candidates.addresses[slots] * _ADDRESS_FREEDOM])
         return _Evidence(features, signs @ _GUESS, segments)
 
     def _preferences(self, slots: Array, segments: Array) -> Array:

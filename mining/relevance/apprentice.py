@@ -7,13 +7,13 @@ better.
 
 import numpy as np
 
-from mining.relevance.topic import logistic
+from mining.relevance.topic import LINE, logistic
 from mining.text.vectors import Array
 
 LESSONS = 1024
 _PENALTY = 1.0
 _STEP = 4.0  # log-odds for each unit of relevance, as at the middle of the logistic curve
-_CREDIT = 0.4
+_CREDIT = 0.4  # how much of an outcome is put down to the first guess, which also knows what the critic does not
 _BLOCK = 4  # links that stand side by side on a page
 _SLOTS = 65_521
 _DOUBT = 3.0  # fetches of average outcome that each page and block is taken to have had
@@ -46,8 +46,7 @@ class Apprentice:
         if not (count := len(relevance)):
             return
         features = self._features[:count]
-        errors = (relevance - _CREDIT * logistic(self._guesses[:count])).astype(np.float32)
-        errors -= errors.mean()
+        errors = (relevance - LINE - _CREDIT * (logistic(self._guesses[:count]) - LINE)).astype(np.float32)
         if count < features.shape[1]:
             self._weights = features.T @ _ridge(features @ features.T, errors)
         else:

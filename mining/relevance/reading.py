@@ -8,6 +8,7 @@ import numpy as np
 
 from mining.text.embeddings import _model
 from mining.text.vectors import Array, Sparse, unit
+from mining.text.words import guess_language
 
 WIDTH = 256
 PAGE_CHARACTERS = 4000
@@ -34,6 +35,11 @@ def phrase_sums(texts: Sequence[str]) -> Array:
     """Longer for words that say more; zeros for an empty text."""
     tokens, ends = _tokens(texts)
     return np.asarray(_counts(tokens, ends, np.ones(len(tokens))) @ _tables()[0])
+
+
+def is_english(text: str) -> bool:
+    """The embeddings know that language best."""
+    return guess_language(text) == "en" and 2 * len(text.encode()) < 3 * len(text) + 1
 
 
 def _tokens(texts: Sequence[str]) -> tuple[Array, Array]:

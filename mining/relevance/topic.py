@@ -15,12 +15,14 @@ from mining.text.vectors import Array, unit
 LINE = 0.5  # relevance from here up counts as on topic
 SEGMENTS = 12
 
-_ALIKE = 0.25  # examples are one segment down to this share of the usual cosine between nearest examples
-_SHARED = 2.0  # how many examples' weight the whole topic has in each segment
-_USUAL, _LOOSEST, _TIGHTEST = 0.4, 0.25, 0.6  # the cosine of an on-topic page to its segment
-_MIDPOINT, _STEEPNESS = 0.62, 6.0
+_ALIKE = 0.3  # examples are one segment down to this share of the usual cosine between nearest examples
+_SHARED = 1.5  # how many examples' weight the related ones have in each segment
+_USUAL, _LOOSEST, _TIGHTEST = 0.5, 0.25, 0.65  # the cosine of an on-topic page to its segment
+_MIDPOINT, _STEEPNESS = 0.66, 6.0
 _RIDGE, _LENT = 1.0, 0.4
 _CHANCE = 0.1  # the cosine that unrelated texts reach
+_NEAR = 0.2  # English pages no farther apart share a topic; in other languages all pages lie close together
+_TAKEN_OUT = 0.7  # of an English background, which a focused crawl draws from close to the topic
 _FAR = 0.3  # a page this much farther from the examples than they are from each other is surely off topic
 
 
@@ -36,13 +38,14 @@ class Examples:
 
 
 class Topic:
-    def __init__(self, wanted: Examples, unwanted: Examples, met: Array) -> None:
+    def __init__(self, wanted: Examples, unwanted: Examples, met: Array, *, english: bool = True) -> None:
         """`wanted` must hold something. `met` are the vectors of other pages, on topic or not."""
-        self._background = _background(wanted.pages if len(wanted.pages) else wanted.words[None], met)
+        self._background = _background(wanted.pages if len(wanted.pages) else wanted.words[None], met, english)
         self._segments, self._yardsticks = _segments(self._centred(wanted.pages), self._words(wanted))
         against = [*_means(self._centred(unwanted.pages)), self._words(unwanted)]
         basis = np.linalg.qr(self._segments.T)[0]
-        self._against = unit(against - against @ basis @ basis.T)  # only what sets them apart from the topic
+        apart = against - against @ basis @ basis.T  # only what sets them apart from the topic
+        self._against = unit(apart) * (np.linalg.norm(apart, axis=1, keepdims=True) > _CHANCE)
         self._pointers = self._point(np.vstack([wanted.pages, met]))
 
     def judge(self, pages: Array) -> tuple[Array, Array]:
@@ -101,15 +104,16 @@ def logistic(values: Array) -> Array:
     return np.asarray(0.5 + 0.5 * np.tanh(values / 2))
 
 
-def _background(examples: Array, met: Array) -> Array:
+def _background(examples: Array, met: Array, english: bool) -> Array:
     """The mean of the pages that lie farther from the examples than those do from each other."""
     if not len(met):
         return np.zeros(examples.shape[1], np.float32)
     distances = 1 - (met @ examples.T).max(axis=1)
     among = 1 - (examples @ examples.T - 2 * np.eye(len(examples))).max(axis=1)
     near = min(np.median(among), np.quantile(distances, 0.7 if len(examples) > 1 else 0.3))
-    weights = np.clip((distances / max(near, 0.01) - 1) / _FAR, 0, 1)
-    return np.asarray(weights @ met / (weights.sum() + 1), np.float32)
+    weights = np.clip((distances / max(near, _NEAR if english else 0.01) - 1) / _FAR, 0, 1)
+    share = _TAKEN_OUT if english else 1
+    return np.asarray(share * weights @ met / (weights.sum() + 1), np.float32)
 
 
 def _segments(examples: Array, words: Array) -> tuple[Array, Array]:
@@ -119,7 +123,7 @@ def _segments(examples: Array, words: Array) -> tuple[Array, Array]:
     """
     directions, yardsticks = ([words], [_USUAL]) if words.any() else ([], [])
     for members in _groups(examples):
-        shares = np.full(len(examples), _SHARED / len(examples), np.float32)
+        shares = np.float32(_SHARED / len(examples)) * (examples @ examples[members].sum(axis=0) > 0)
         shares[members] += 1
         total = shares @ examples
         directions.append(unit(total[None])[0] + words)

@@ -23,7 +23,8 @@ def command(context: click.Context, limit: int, unfetched: bool, format_: str, d
     if context.invoked_subcommand:
         context.default_map = {context.invoked_subcommand: {"db": db}}
         return
-    from sitescape.reviewing import Listed, list_sites
+    from sitescape.reviewing import list_sites
+    from storage.review import Listed
 
     listed = list_sites(db, unfetched=unfetched, limit=limit and limit + 1)
     shown = Listed._fields.index("description") if format_ == "table" else None
