@@ -55,6 +55,10 @@ def memberships(db: sqlite3.Connection) -> Iterable[tuple[str, int, int]]:
     return db.execute("select key, level, cluster_id from memberships")
 
 
+def members(db: sqlite3.Connection, cluster_id: int) -> list[str]:
+    return [key for (key,) in db.execute("select key from memberships where cluster_id = ?", (cluster_id,))]
+
+
 def placed_positions(db: sqlite3.Connection) -> Iterable[tuple[str, float, float]]:
     return db.execute("select key, x, y from mapped_profile where id in (select profile_id from membership)")
 

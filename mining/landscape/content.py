@@ -25,7 +25,7 @@ FLOOR = 0.05  # what a late word still weighs
 NAME_WEIGHT = 0.1
 PAIR_WEIGHT = 0.8
 EMBEDDING_SHARE = 0.7
-ENOUGH_TERMS = 10
+ENOUGH_TERMS = 5
 
 _FIELD_WEIGHTS = {Field.TITLE: 2, Field.HEADING: 1, Field.BODY: 1, Field.ALT: 0.3}
 _CAPITALISES_NOUNS = ("de", "lb")

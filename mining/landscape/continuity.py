@@ -24,6 +24,17 @@ class Earlier:
     same_data: bool
 
 
+def reunion(was_member: Array, levels: Sequence[Array]) -> tuple[int, int] | None:
+    """The (depth, cluster) that is mostly these rows and holds most of them, if there is one."""
+    best, found = 0.5, None
+    for depth, labels in enumerate(levels):
+        common = np.bincount(labels, was_member)
+        overlap = common / (np.bincount(labels) + was_member.sum() - common)
+        if overlap.max() > best:
+            best, found = overlap.max(), (depth, int(overlap.argmax()))
+    return found
+
+
 def successors(
     earlier: Sequence[Array], levels: Sequence[Array], favoured: Collection[int] = ()
 ) -> dict[tuple[int, int], tuple[int, float]]:

@@ -9,7 +9,7 @@ from scipy import sparse
 from mining.text.vectors import Array, Sparse, leading_singular, scale_columns, scale_rows, unit
 
 DIMENSIONS = 64
-SHARPNESS = 4  # the power of the singular values: the length of the walk that the vectors stand for
+SHARPNESS = 5  # the power of the singular values: the length of the walk that the vectors stand for
 OUTSIDER_WEIGHT = 0.5
 
 

@@ -11,6 +11,7 @@ from mining.landscape.neighbours import Neighbours, averaging
 from mining.text.vectors import Array, Sparse, inverse, principal_components, unit
 
 MOST_CHILDREN = 12  # when the number is not given: as many as a reader takes in
+MOST_LEVELS = 3
 LEAF_SIZE = 15  # left to itself, the tree gains a level for each power of ten, until its mean cluster is this small
 LOYALTY = 0.03  # how much better, in silhouette, new clusters must be to replace the last map's
 REACH = 20  # neighbours
@@ -31,9 +32,8 @@ def cluster_tree(
     while _goes_deeper(levels, counts):
         depth, parents = len(levels) - 1, levels[-1]
         if not depth:
-            labels = _top_level(
-                broad, vectors, graph, counts[0] if counts else _best_count(broad, vectors, max(2, len(vectors) // 2))
-            )
+            count = counts[0] if counts else _best_count(broad, vectors, max(2, len(vectors) // 2))
+            labels = _top_level(broad, vectors, graph, count)
         elif counts:
             labels = _settled(fine, parents, bisect(parents, counts[depth], by_i2(fine, trials=2)))
         else:
@@ -59,7 +59,7 @@ def _goes_deeper(levels: list[Array], counts: Sequence[int]) -> bool:
     if counts:
         return len(levels) <= len(counts)
     size, clusters = len(levels[-1]), levels[-1].max() + 1
-    return len(levels) == 1 or (len(levels) < log10(size) and size > LEAF_SIZE * clusters)
+    return len(levels) == 1 or (len(levels) < min(log10(size), MOST_LEVELS + 1) and size > LEAF_SIZE * clusters)
 
 
 def _drifted(vectors: Array, graph: Sparse, steps: int) -> Array:

@@ -23,12 +23,13 @@ def tsne(
     degrees, targets = np.diff(edges.indptr), edges.indices.astype(np.intp)
     home = (start[:, 0] + 1j * start[:, 1]).astype(np.complex64)
     points = home.copy()
+    tightness = min(max(n / 500, 0.7), 1)  # few points would huddle, and leave no room for their names
     for steps, exaggeration in schedule:
         velocity = np.zeros(n, np.complex64)
         for _ in range(steps):
             gaps = np.repeat(points, degrees) - points.take(targets)
             edges.data = weights / (1 + gaps.real**2 + gaps.imag**2)
-            force = repulsion(points) / exaggeration - _attraction(edges, points)
+            force = repulsion(points) / (exaggeration * tightness) - _attraction(edges, points)
             velocity = (0.85 * velocity + np.float32(0.8 * n) * force).astype(np.complex64)
             points += velocity
             if anchored is not None:

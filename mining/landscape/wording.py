@@ -1,6 +1,6 @@
 """Choosing phrases to show, each as the profiles in question write it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cache
 
 import numpy as np
@@ -28,17 +28,19 @@ class Wording:
         worth = (index.idf * self.fluency * established)[phrases.phrase_of]
         self._best = largest(scale_columns(index.emphasis_by_form(), worth), _CANDIDATES)
         self._best_phrases = np.append(phrases.phrase_of, -1)[self._best]
+        self._place = np.full(len(phrases) + 1, _CANDIDATES)  # scratch: each phrase's rank in one profile's best
+        self._places = np.arange(_CANDIDATES)[::-1]
 
     def key_phrases(self, profile: int, count: int = 8) -> list[str]:
         return self.distinct(self._best[profile].tolist(), count)
 
-    def shared(self, profile: int, others: Array, count: int = 3) -> Iterator[list[str]]:
+    def shared(self, profile: int, others: Array, count: int = 3) -> list[list[str]]:
         """For each of the others, the profile's best phrases that it has too."""
-        forms, phrases = self._best[profile].tolist(), self._best_phrases[profile].tolist()
-        place = dict(zip(reversed(phrases), range(len(phrases) - 1, -1, -1), strict=True))
-        own = set(place)
-        for theirs in self._best_phrases[others].tolist():
-            yield self.distinct([forms[at] for at in sorted(map(place.__getitem__, own.intersection(theirs)))], count)
+        own, forms = self._best_phrases[profile, ::-1], np.append(self._best[profile], -1)
+        self._place[own] = self._places
+        places = np.sort(self._place[self._best_phrases[others]])[:, : 3 * count]
+        self._place[own] = _CANDIDATES
+        return [self.distinct(common, count) for common in forms[places].tolist()]
 
     def forms(self, profiles: Array, labels: Array, phrases: Array) -> Array:
         """How each cluster writes the phrases in its row; -1 stays -1."""

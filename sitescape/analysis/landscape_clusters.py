@@ -8,9 +8,10 @@ from itertools import chain, count
 
 import numpy as np
 
-from mining.landscape.continuity import Earlier, successors
+from mining.landscape.continuity import Earlier, reunion, successors
 from mining.landscape.survey import Cluster, Landscape
-from storage import landscape, store
+from mining.text.vectors import Array
+from storage import landscape, state, store
 from storage.errors import UserError
 from storage.landscape import ClusterRow
 
@@ -24,6 +25,7 @@ def rename_cluster(path: store.StorePath, cluster: int | str, name: str | None) 
     with store.writing(path, create=False) as db:
         rows, wanted = landscape.clusters(db), str(cluster).strip().casefold()
         found = [row for row in rows if str(row.id) == wanted] or [row for row in rows if row.name.casefold() == wanted]
+        found = [row for row in found if not any(row.parent_id == up.id and row.size == up.size for up in found)]
         if len(found) > 1:
             raise UserError(
                 f"several clusters are called {cluster!r}; give an id: {', '.join(str(r.id) for r in found)}"
@@ -43,8 +45,9 @@ def cluster_rows(db: sqlite3.Connection, keys: list[str], found: Landscape, earl
     old = {row.id: row for row in landscape.clusters(db)}
     renamed = {row.id for row in old.values() if row.user_label}
     heirs = successors([ids[found.placed] for ids in earlier.levels], found.levels, renamed)
-    for lost in sorted(renamed - {id_ for id_, _ in heirs.values()}):
-        log.warning("The cluster that you named %r has no successor in this map", old[lost].name)
+    lost = [old[id_] for id_ in sorted(renamed - {id_ for id_, _ in heirs.values()})]
+    named = {place for place, (id_, _) in heirs.items() if id_ in renamed}
+    returning = _shelve(db, lost, [keys[profile] for profile in found.placed], found.levels, named)
     new_ids, levels = count(landscape.last_cluster_id(db) + 1), list[list[ClusterRow]]()
     for depth, clusters in enumerate(found.clusters):
         before = {number: (old[id_], overlap) for (at, number), (id_, overlap) in heirs.items() if at == depth}
@@ -62,10 +65,31 @@ def cluster_rows(db: sqlite3.Connection, keys: list[str], found: Landscape, earl
                 last, overlap = before[number]
                 kept = last.label if earlier.keeps_labels and overlap >= KEEPS_LABEL else label
                 row = row._replace(id=last.id, label=kept, user_label=last.user_label, colour=last.colour)
-            rows[number] = _apart(row._replace(id=row.id or next(new_ids)), families[parent_id], label)
+            row = row._replace(id=row.id or next(new_ids), user_label=returning.get((depth, number), row.user_label))
+            rows[number] = _apart(row, families[parent_id], label)
             families[parent_id].append(rows[number])
         levels.append([rows[number] for number in range(len(clusters))])
     return levels
+
+
+def _shelve(
+    db: sqlite3.Connection, lost: list[ClusterRow], keys: list[str], levels: list[Array], named: set[tuple[int, int]]
+) -> dict[tuple[int, int], str]:
+    """A user's name outlives its cluster, and returns when a later map brings the members together again."""
+    returning: dict[tuple[int, int], str] = {}
+    waiting = []
+    for name, members in state.recall(db, "shelved names", []):
+        was_member = set(members)
+        place = reunion(np.array([key in was_member for key in keys], bool), levels)
+        if place is None:
+            waiting.append((name, members))
+        elif place not in named:  # else the user has named it anew
+            returning[place] = name
+    for row in lost:
+        log.warning("The cluster that you named %r has no successor in this map; the name returns if it does", row.name)
+        waiting.append((row.name, landscape.members(db, row.id)))
+    state.remember(db, "shelved names", waiting)
+    return returning
 
 
 def _row(cluster: Cluster, parent_id: int | None, level: int, label: str) -> ClusterRow:

@@ -36,6 +36,8 @@ def _keyed(file: Path) -> Iterator[tuple[str, Row]]:
         earlier = seen.get(key)
         if not key:
             skip_row(file, row, "it has neither a name nor an id")
+        elif not (row["name"] or row["description"] or row["website"]):
+            skip_row(file, row, "it has nothing but an id")
         elif earlier and (row["id"] or row.values == earlier.values):
             skip_row(file, row, f"{key!r} is in row {earlier.number} already")
         else:

@@ -8,7 +8,7 @@ from pipelines.urls import from_typed
 from storage import landscape, profiles, store
 from storage.errors import UserError
 
-_DIRECTIONS = {"to": "is linked from it", "from": "links to it", "both": "they link to each other"}
+_DIRECTIONS = {"to": "{} links to it", "from": "it links to {}", "both": "they link to each other"}
 _CITERS_NAMED = 2
 
 
@@ -51,7 +51,7 @@ def _meant(db: sqlite3.Connection, text: str) -> str:
 
 
 def _why(db: sqlite3.Connection, key: str, other: str, phrases: str, direction: str | None, citers: int) -> str:
-    reasons = [phrases, _DIRECTIONS.get(direction or "")]
+    reasons = [phrases, _DIRECTIONS.get(direction or "", "").format(key)]
     if citers and (named := landscape.common_citers(db, key, other, _CITERS_NAMED)):
         more = f" and {citers - len(named)} more" if citers > len(named) else ""
         reasons.append(f"both cited by {', '.join(named)}{more}")

@@ -64,10 +64,11 @@ def print_map(result: "MapResult") -> None:
     listed = [row for row in result.clusters if row.level <= max(deepest, 1)]
 
     def branch(parent_id: int | None) -> Iterator[tuple[object, ...]]:
-        for row in listed:
-            if row.parent_id == parent_id:
+        children = [row for row in listed if row.parent_id == parent_id]
+        for row in children:
+            if parent_id is None or len(children) > 1:  # an only child is its parent over again
                 yield row.id, row.size, "  " * (row.level - 1) + row.name, ", ".join(row.keywords.split(", ")[:5])
-                yield from branch(row.id)
+            yield from branch(row.id)
 
     if listed:
         print_rows(("id", "size", "label", "keywords"), branch(None))

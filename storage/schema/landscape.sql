@@ -84,7 +84,15 @@ and exists (
 
 create view profiles as
 select p.key,
-    coalesce(i.name, json_extract(home.organization, '$.name'), nullif(home.title, ''), p.key) as name,
+    coalesce(
+        i.name,
+        json_extract(home.organization, '$.name'),
+        -- "Acme" of "Acme | Fine anvils", when the site's name begins the same way
+        case when instr(site.name, lower(substr(home.title, 1, 3))) = 1
+            then nullif(substr(home.title, 1, instr(replace(home.title, ' - ', ' | ') || ' | ', ' | ') - 1), '') end,
+        nullif(home.title, ''),
+        p.key
+    ) as name,
     coalesce(site.name, i.site) as site,
     coalesce(i.url, home_url.url, seed_url.url) as url,
     home.title,

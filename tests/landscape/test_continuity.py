@@ -78,6 +78,15 @@ def test_a_lost_name_is_reported_and_its_id_not_used_again(project, caplog):
     assert gone not in project.column("select id from clusters")
 
 
+def test_a_name_returns_with_its_cluster(project):
+    mapped(project, companies(10, ("banks", "solar", "bakers", "clinics")), clusters=4)
+    rename_cluster(project.db, cluster_of(project, "solar0")[0], "Sunshine")
+    make_map(project.db, clusters=1)
+    assert cluster_of(project, "solar0")[1] != "Sunshine"
+    make_map(project.db, clusters=4)
+    assert cluster_of(project, "solar0")[1] == "Sunshine"
+
+
 def test_renaming_refuses_a_missing_cluster_and_a_siblings_name(project):
     mapped(project, companies())
     with pytest.raises(UserError, match="no cluster"):

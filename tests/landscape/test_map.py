@@ -105,6 +105,18 @@ def test_links_at_random_do_not_upset_the_text(project):
     assert partition(project) == by_segment(texts)
 
 
+def test_a_few_words_outweigh_a_directory_that_links_to_all(project):
+    chance = random.Random(0)
+    texts = {
+        f"{name}{n}.test": [", ".join(chance.sample(words.split(", ")[:3], 2))]
+        for name, words in SEGMENTS.items()
+        for n in range(4)
+    }
+    store_sites(project.db, texts, [("directory.test", site) for site in texts])
+    make_map(project.db, clusters=4)
+    assert partition(project) == by_segment(texts)
+
+
 def test_empty_seeds_are_mapped_but_form_no_cluster(project, caplog):
     texts, dead = sites(), ["dead1.test", "dead2.test", "solar-dead.test"]
     shells = {f"shell{n}.test": ["Loading...\nYou need to enable JavaScript to run this app."] for n in range(3)}

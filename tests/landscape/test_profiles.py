@@ -60,6 +60,15 @@ def test_which_sites_are_profiles(project):
     assert list(loaded(project, min_relevance=0.5)) == ["dead.test", "fine.test"]
 
 
+@pytest.mark.parametrize(
+    ("title", "name"), [("Acme Tools | Anvils", "Acme Tools"), ("Home - Acme", "Home - Acme"), ("", "acme.test")]
+)
+def test_a_sites_name_comes_from_its_home_page(project, title, name):
+    store_sites(project.db, {"acme.test": ["home", "deeper"]})
+    execute(project, f"update page_version set title = iif(text = 'home', '{title}', 'Other')")
+    assert project.column("select name from profiles") == [name]
+
+
 def test_a_duplicate_counts_only_when_it_is_all_that_a_site_has(project):
     store_sites(project.db, {"a.test": ["one", "one"], "mirror.test": ["one"]})
     execute(project, "update page set duplicate_of = 1 where url_id > 1")
