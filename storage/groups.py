@@ -1,12 +1,11 @@
 """Reading and writing the groups of people."""
 
-import json
 import sqlite3
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 
-from storage import store
+from storage import bulk, store
 
 _LABEL_KEYWORDS = 3
 
@@ -72,14 +71,16 @@ def phrases(db: sqlite3.Connection) -> list[str]:
 
 
 def counted_queries(db: sqlite3.Connection) -> list[str]:
-    return [query for (query,) in db.execute("select distinct query from hit_count")]
+    """Every query whose hits a source was asked for, whether or not it answered."""
+    asked = db.execute("select query from hit_count union select subject from inquiry where job = 'count'")
+    return [query for (query,) in asked]
 
 
 def deleted_digests(db: sqlite3.Connection) -> set[bytes]:
     return {digest for (digest,) in db.execute("select digest from deleted_person")}
 
 
-def delete_person(db: sqlite3.Connection, digest: bytes, spellings: Collection[str], queries: Iterable[str]) -> None:
+def delete_person(db: sqlite3.Connection, digest: bytes, spellings: Collection[str], queries: Collection[str]) -> None:
     """Take a person out of the result, as a name and as a keyword, drop these queries, and overwrite it all."""
     person, keyword = "(select id from person where name = ?1)", "(select id from keyword where keyword = ?1)"
     db.execute("pragma secure_delete = on")
@@ -92,9 +93,8 @@ def delete_person(db: sqlite3.Connection, digest: bytes, spellings: Collection[s
             "delete from keyword where keyword = ?1",
         ):
             db.executemany(statement, zip(spellings))
-        db.execute(
-            "delete from hit_count where query in (select value from json_each(?))", (json.dumps(list(queries)),)
-        )
+        for rows in ("hit_count where query", "inquiry where job = 'count' and subject"):
+            db.execute(f"delete from {rows} in (select value from json_each(?))", (bulk.array(queries),))
         _label_groups(db)
     db.execute("pragma wal_checkpoint(truncate)")
 

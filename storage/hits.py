@@ -14,16 +14,6 @@ _SPACED_WORD = re.compile(rf"([^\W_{_UNSPACED}]+)")
 _SIGNED_WORD = re.compile(r"[a-z0-9]+[+#]+(?!\w)")  # the index would take C++ and C# for the letter C
 
 
-def count_pages(db: sqlite3.Connection, phrases: Sequence[str]) -> int:
-    """How many pages hold all the phrases."""
-    return len(set.intersection(*pages_with_each(db, phrases))) if phrases else 0
-
-
-def pages_with(db: sqlite3.Connection, phrase: str) -> set[int]:
-    """The pages that hold the phrase. To ask for many, `pages_with_each` is much quicker."""
-    return next(pages_with_each(db, [phrase]))
-
-
 def pages_with_each(db: sqlite3.Connection, phrases: Sequence[str]) -> Iterator[set[int]]:
     """For each phrase, the version ids of the pages whose title or text holds it; a duplicate counts as its original.
 

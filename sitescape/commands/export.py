@@ -10,8 +10,14 @@ from sitescape.terminal import db_option
 @click.option(
     "--out", required=True, type=click.Path(path_type=Path), metavar="FILE", help="Its ending picks the format."
 )
+@click.option(
+    "--knows",
+    type=click.FloatRange(0, 1),
+    metavar="OVERLAP",
+    help="In FOAF, state foaf:knows for ties of this overlap or more.  [default: for none]",
+)
 @db_option
-def command(what: str, out: Path, db: Path) -> None:
+def command(what: str, out: Path, knows: float | None, db: Path) -> None:
     """Write a view, a graph or the taxonomy for another program.
 
     \b
@@ -24,4 +30,4 @@ def command(what: str, out: Path, db: Path) -> None:
     """
     from sitescape.exports.export import export
 
-    click.echo(f"Wrote {export(what, out, db)} to {out}.")
+    click.echo(f"Wrote {export(what, out, db, knows=knows)} to {out}.")

@@ -16,14 +16,24 @@ _RDF_ENDINGS = (".ttl", ".rdf", ".nt", ".jsonld")
 Writer = Callable[[sqlite3.Connection, Path], str]  # returns what it wrote, in words
 
 
-def export(what: str, out: store.StorePath, db: store.StorePath = store.DEFAULT_PATH) -> str:
-    """Write a view, a query's rows, a graph, the taxonomy or the archive. Returns what was written, in words."""
+def export(
+    what: str, out: store.StorePath, db: store.StorePath = store.DEFAULT_PATH, *, knows: float | None = None
+) -> str:
+    """Write a view, a query's rows, a graph, the taxonomy or the archive. Returns what was written, in words.
+
+    In FOAF, two people know each other if the overlap of their pages reaches `knows`.
+    """
     out = Path(out)
     check_writable(out)
     with store.reading(db) as connection:
         graphs.hold_still(connection)
         writers = _writers(connection, what.strip())
-        return writers[ending(out, writers)](connection, out)
+        writer = writers[ending(out, writers)]
+        if knows is None:
+            return writer(connection, out)
+        if writer is not _foaf:
+            raise UserError("--knows goes with FOAF, as in `sitescape export groups --out groups.ttl`")
+        return _foaf(connection, out, knows)
 
 
 def _writers(db: sqlite3.Connection, what: str) -> dict[str, Writer]:
@@ -76,10 +86,10 @@ def _taxonomy(owl: bool, db: sqlite3.Connection, out: Path) -> str:
     return f"{_counted(write_taxonomy(db, out, owl=owl), 'cluster')} as {'OWL' if owl else 'SKOS'}"
 
 
-def _foaf(db: sqlite3.Connection, out: Path) -> str:
+def _foaf(db: sqlite3.Connection, out: Path, knows: float | None = None) -> str:
     from sitescape.exports.foaf import write_foaf
 
-    write_foaf(db, out)
+    write_foaf(db, out, knows=knows)
     return "the groups as FOAF"
 
 

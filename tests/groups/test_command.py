@@ -5,8 +5,8 @@ from rdflib import FOAF, RDF, Graph
 
 from sitescape.analysis.groups import find_groups
 from sitescape.analysis.groups_deletion import delete_person, restore_person
-from sitescape.exports.foaf import FORMATS, write_foaf
-from storage import store
+from sitescape.exports.export import export
+from sitescape.exports.foaf import FORMATS
 from storage.errors import UserError
 from tests.web import page
 
@@ -113,9 +113,10 @@ def test_rdflib_reads_the_foaf_back(project, ending):
         "p.csv", "name,other_name,count\nAda Byron,Ada Byron,9\nBo Lind,Bo Lind,9\nBo Lind,Ada Byron,5"
     )
     find_groups(project.db, counts=project.file("c.csv", f"{COUNTS}{odd},corpus,3"), pairs=pairs, groups=2)
-    with store.reading(project.db) as db:
-        write_foaf(db, project.folder / f"plain{ending}")
-        write_foaf(db, project.folder / f"knows{ending}", knows=0.5)
+    export("groups", project.folder / f"plain{ending}", project.db)
+    export("groups", project.folder / f"knows{ending}", project.db, knows=0.5)
+    with pytest.raises(UserError, match="goes with FOAF"):
+        export("groups", project.folder / "groups.csv", project.db, knows=0.5)
     graph, knowing = (Graph().parse(project.folder / f"{name}{ending}") for name in ("plain", "knows"))
     people = [graph.objects(group, FOAF.member) for group in graph.subjects(RDF.type, FOAF.Group)]
     names = sorted(sorted(str(graph.value(person, FOAF.name)) for person in group) for group in people)
