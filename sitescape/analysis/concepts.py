@@ -50,10 +50,11 @@ def find_key_concepts(
     values["score"] = selection.weighted_score(values, chosen_method.weights)
     key = selection.select(hierarchy, values["score"], top, swaps=chosen_method.swaps)
     agreement = votes_agreement(votes, hierarchy, values) if votes else {}
-    settings = {"ontology": ontology and ontology.name, "top": top, "method": method, "popularity": popularity}
-    with store.writing(db_path) as db, runs.recording(db, "concepts", settings | {"weights": chosen_method.weights}):
+    settings: dict[str, object] = {"ontology": ontology and ontology.name, "top": top, "method": method}
+    settings |= {"popularity": popularity, "weights": chosen_method.weights}
+    with store.writing(db_path) as db, runs.recording(db, "concepts", settings) as run:
         rows = list(_rows(hierarchy, values, key, clusters=not ontology))
-        replace_concepts(db, rows)
+        replace_concepts(db, run.id, rows)
     return KeyConcepts([rows[concept - 1] for concept in key], len(rows), agreement)
 
 

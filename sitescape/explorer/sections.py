@@ -1,6 +1,7 @@
 """The data of the views beside the map. Each is None when the store has none, and says what it leaves out."""
 
 import json
+import logging
 import re
 import sqlite3
 from collections import Counter, defaultdict
@@ -9,6 +10,7 @@ from itertools import accumulate
 from sitescape.explorer.page import clipped, fitting
 from sitescape.exports.people import placed_people
 from storage import explorer, graphs
+from storage.concepts import are_outdated
 from storage.graphs import Record
 
 CONCEPTS = 200
@@ -31,6 +33,8 @@ _CREDENTIALS = re.compile(r"(?<=://)[^/\s]*@")
 
 
 def concepts(db: sqlite3.Connection, left_out: list[str]) -> list[Record] | None:
+    if are_outdated(db):
+        logging.warning("The key concepts are left out, being of an earlier map; `sitescape concepts` renews them.")
     chosen = explorer.key_concepts(db, CONCEPTS + 1)
     if len(chosen) > CONCEPTS:
         left_out.append(f"The first {CONCEPTS} key concepts are shown.")

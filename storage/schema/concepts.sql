@@ -14,13 +14,18 @@ create table concept (
     local_density real not null,
     global_popularity real not null,
     local_popularity real not null,
-    coverage real not null
+    coverage real not null,
+    run_id integer not null references run
 );
 
+-- A later map outdates the concepts of the cluster tree. They go by their clusters' present names.
 create view concept_scores as
-select rank, iri as concept, label, score, name_simplicity, basic_level, global_density, local_density,
-    global_popularity, local_popularity, coverage, descendants, parent_iri as parent, cluster_id
-from concept;
+select rank, iri as concept, coalesce((select label from clusters where id = cluster_id), label) as label,
+    score, name_simplicity, basic_level, global_density, local_density, global_popularity, local_popularity, coverage,
+    descendants, parent_iri as parent, cluster_id
+from concept
+where cluster_id is null
+    or run_id > (select coalesce(max(id), 0) from run where command = 'map' and status != 'failed');
 
 create view key_concepts as
 select * from concept_scores where rank is not null order by rank;

@@ -3,10 +3,13 @@ import math
 
 import pytest
 
+import sitescape
 from mining.concepts.methods import CRITERIA, METHODS
 from sitescape.analysis.concepts import find_key_concepts
+from sitescape.explorer.report import write_report
 from storage.errors import UserError
 from tests.concepts.test_ontologies import PREFIXES, ZOO
+from tests.demo.made import changed_demo
 from tests.groups.conftest import stored  # noqa: F401
 
 TRADES = {"bank loans deposits": 9, "solar panels inverters": 6, "cheese butter dairy": 3}
@@ -67,3 +70,20 @@ def test_the_cluster_tree_of_a_map(project):
     find_key_concepts(project.db)
     sizes = "select size from key_concepts as k join clusters as c on c.id = k.cluster_id and c.label = k.label"
     assert project.column(f"{sizes} order by global_density desc") == [9, 6, 3]
+
+
+def test_a_new_map_outdates_the_concepts_of_clusters_but_not_of_a_file(project, caplog):
+    changed_demo(project.folder, "update cluster set user_label = 'Mine'")
+    assert set(project.column("select label from key_concepts")) == {"Mine"}
+    with pytest.raises(UserError):
+        sitescape.map(project.db, classes="no such column")
+    assert project.rows("select * from key_concepts")
+    sitescape.map(project.db, clusters=3)
+    assert project.rows("select * from concept_scores") == []
+    write_report(project.db, project.folder / "report.html")
+    assert "`sitescape concepts` renews them" in caplog.text
+    find_key_concepts(project.db)
+    assert len(project.rows("select * from key_concepts")) == 3
+    find_key_concepts(project.db, project.file("zoo.ttl", ZOO))
+    sitescape.map(project.db, clusters=4)
+    assert len(project.rows("select * from key_concepts")) == 5
