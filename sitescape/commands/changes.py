@@ -1,4 +1,5 @@
 import json
+import os
 import sys
 from dataclasses import asdict
 from pathlib import Path
@@ -33,7 +34,8 @@ def command(format_: str, all_: bool, db: Path) -> None:
     if format_ == "json":
         click.echo(json.dumps(asdict(digest), ensure_ascii=False, indent=1))
     elif digest.run_id is None:
-        note("No refresh has finished yet; run `sitescape crawl --refresh`.")
+        if all_ or not os.environ.get("SITESCAPE_JOB"):  # a watch's first run only takes stock
+            note("No refresh has finished yet; run `sitescape crawl --refresh`.")
     elif digest.has_news or digest.warnings or all_:
         click.echo("\n".join(digest_lines(digest, None if all_ else _ENTRIES)))
     elif sys.stderr.isatty():

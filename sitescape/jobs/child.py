@@ -6,13 +6,12 @@ import subprocess
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from tempfile import TemporaryFile
-from typing import IO, NamedTuple
+from typing import NamedTuple
 
 from storage.jobs import Job, Outcome
 from storage.store import StorePath
 
-LOG_BYTES = 100_000  # of each output stream
+LOG_CHARACTERS = 100_000  # of each output stream
 
 
 class Ending(NamedTuple):
@@ -31,10 +30,11 @@ def with_store(arguments: Sequence[str], db: StorePath) -> list[str]:
 
 
 def run_child(job: Job, db: StorePath, lock: int) -> Ending:
-    """Output goes to files, since a pipe would break the child if the runner died."""
+    """Output goes to files beside the store, which outlive a runner that dies; a pipe would also break the child."""
     command = [sys.executable, "-P", "-m", "sitescape", *with_store(job.arguments, db)]
     environment = os.environ | {"SITESCAPE_JOB": job.name, "PYTHONIOENCODING": "utf-8", "PYTHONUNBUFFERED": "1"}
-    with TemporaryFile() as out, TemporaryFile() as err:
+    out_file, err_file = _output_files(db)
+    with out_file.open("wb") as out, err_file.open("wb") as err:
         try:
             child = subprocess.Popen(
                 command,
@@ -46,6 +46,7 @@ def run_child(job: Job, db: StorePath, lock: int) -> Ending:
                 pass_fds=[lock],
             )
         except OSError as error:
+            take_output(db)
             return Ending(Outcome("failed", f"it cannot start in {job.folder}: {error.strerror}", ""))
         stopped = False
         try:
@@ -54,8 +55,25 @@ def run_child(job: Job, db: StorePath, lock: int) -> Ending:
             stopped = True
             child.terminate()  # a store loses nothing to a sudden end
             child.wait()
-        output, errors = _text(out), _text(err)
-    return Ending(Outcome(*_verdict(child.returncode, errors, stopped), output + errors), output, errors, stopped)
+    output, errors = take_output(db)
+    return Ending(
+        Outcome(*_verdict(child.returncode, errors, stopped), as_log(output, errors)), output, errors, stopped
+    )
+
+
+def take_output(db: StorePath) -> tuple[str, str]:
+    """The output and errors of the last try. Their files are removed."""
+    output, errors = map(_taken, _output_files(db))
+    return output, errors
+
+
+def as_log(output: str, errors: str) -> str:
+    """What the store keeps: of a long stream, the start and the end."""
+    return _shortened(output) + _shortened(errors)
+
+
+def _output_files(db: StorePath) -> list[Path]:
+    return [Path(f"{Path(db).resolve()}.jobs.{stream}") for stream in ("out", "err")]
 
 
 def _verdict(code: int, errors: str, stopped: bool) -> tuple[str, str | None]:
@@ -68,12 +86,14 @@ def _verdict(code: int, errors: str, stopped: bool) -> tuple[str, str | None]:
     return "failed", errors.strip().rpartition("\n")[2].removeprefix("Error: ") or f"exit status {code}"
 
 
-def _text(file: IO[bytes]) -> str:
-    """Of a long output, the start and the end."""
-    size = file.seek(0, os.SEEK_END)
-    file.seek(0)
-    if size <= LOG_BYTES:
-        return file.read().decode(errors="replace")
-    start = file.read(LOG_BYTES // 2)
-    file.seek(-LOG_BYTES // 2, os.SEEK_END)
-    return (start + b"\n[%d bytes left out]\n" % (size - LOG_BYTES) + file.read()).decode(errors="replace")
+def _taken(path: Path) -> str:
+    text = path.read_bytes().decode(errors="replace") if path.exists() else ""
+    path.unlink(missing_ok=True)
+    return text
+
+
+def _shortened(text: str) -> str:
+    if (surplus := len(text) - LOG_CHARACTERS) <= 0:
+        return text
+    half = LOG_CHARACTERS // 2
+    return f"{text[:half]}\n[{surplus:,} characters left out]\n{text[-half:]}"

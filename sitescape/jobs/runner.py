@@ -10,7 +10,7 @@ from collections.abc import Callable
 from time import sleep, time
 from typing import NamedTuple, NoReturn
 
-from sitescape.jobs.child import Ending, run_child
+from sitescape.jobs.child import Ending, as_log, run_child, take_output
 from sitescape.jobs.cron import next_time
 from sitescape.jobs.lock import runner_lock
 from storage import jobs, store
@@ -40,7 +40,7 @@ def run_jobs(db: StorePath = DEFAULT_PATH, listener: Listener | None = None) -> 
         if not _due(connection):
             return []
         with runner_lock(db) as lock:
-            while lock is not None and not store.has_writer(db) and (job := _claim(connection, set(ran))):
+            while lock is not None and not store.has_writer(db) and (job := _claim(connection, db, set(ran))):
                 ending = run_child(_to_resume(connection, job), db, lock)
                 ran[job.name] = run = _settle(connection, job, ending)
                 if listener:
@@ -68,14 +68,14 @@ def _due(db: sqlite3.Connection) -> list[Job]:
     return [job for job in jobs.every(db) if job.due_at <= now]
 
 
-def _claim(db: sqlite3.Connection, passed: set[str]) -> Job | None:
+def _claim(db: sqlite3.Connection, path: StorePath, passed: set[str]) -> Job | None:
     """Call with the runner's lock: a job that still claims to be under way has then lost its runner."""
     with store.transaction(db):
         for job in jobs.every(db):
             if job.started_at:
                 done = job.arguments[0] in (command.partition(" ")[0] for command in jobs.finished_commands(db, job))
-                outcome = Outcome("done", None, "") if done else Outcome("interrupted", "its runner died", "")
-                _record(db, job, outcome._replace(log="The runner died, and the log with it.\n"))
+                log = as_log(*take_output(path))
+                _record(db, job, Outcome("done", None, log) if done else Outcome("interrupted", "its runner died", log))
         job_due = next((job for job in _due(db) if job.name not in passed), None)
         return jobs.begin_try(db, job_due) if job_due else None
 

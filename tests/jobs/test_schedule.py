@@ -8,13 +8,14 @@ from contextlib import closing
 
 import pytest
 
+import sitescape
 from sitescape.jobs import child
 from sitescape.jobs.lock import has_runner
 from sitescape.jobs.runner import run_jobs
 from sitescape.jobs.timetable import add_job, list_jobs, remove_job
 from storage import store
 from storage.errors import UserError
-from tests.web import link, page
+from tests.web import Reply, link, page
 
 YEARLY = "0 0 1 1 *"
 CRAWL = ["crawl", "http://a.test/", "--delay", "0", "--strategy", "breadth-first"]
@@ -140,12 +141,12 @@ def test_a_job_waits_while_the_user_writes_to_the_store(project):
     assert [run.status for run in run_jobs()] == ["done"]
 
 
-def test_a_long_log_keeps_its_start_and_end(project, monkeypatch):
-    monkeypatch.setattr(child, "LOG_BYTES", 100)
+def test_a_long_output_is_passed_on_whole_and_its_log_keeps_the_start_and_end(project, monkeypatch):
+    monkeypatch.setattr(child, "LOG_CHARACTERS", 100)
     add_job("long", YEARLY, ["sql", "select printf('%.999c', 'x') || 'end' as start", "--format", "csv"])
-    run_jobs()
+    assert run_jobs()[0].output == f"start\n{'x' * 999}end\n"
     (log,) = project.column("select log from runs")
-    assert log.startswith("start") and log.endswith("end\n") and "bytes left out" in log and len(log) < 150
+    assert log.startswith("start") and log.endswith("end\n") and "characters left out" in log and len(log) < 150
 
 
 def test_runners_that_start_together_run_a_job_once(project):
@@ -177,7 +178,45 @@ def test_a_job_that_outlives_its_runner_is_not_started_again(project, web, gate)
     gate.set()
     wait_for(lambda: not has_runner(project.db))
     assert run_jobs() == []
-    assert project.rows("select job, status from runs") == [("weekly", "done")]
+    ((status, log),) = project.rows("select status, log from runs where job = 'weekly'")
+    assert status == "done" and "2 pages" in log
+    assert [file.suffix for file in project.folder.glob("*.jobs.*")] == [".lock"]
+
+
+def test_a_watch_is_silent_while_it_takes_stock(project, web):
+    web.pages["http://a.test/"] = page("A", "<p>Hello.</p>")
+    add_job("refresh", YEARLY, [*CRAWL, "--refresh"])
+    add_job("digest", YEARLY, ["changes"])
+    result = project.run("schedule", "run")
+    assert result.stdout == result.stderr == ""
+    assert project.column("select status from runs") == ["done", "done"]
+
+
+@pytest.mark.parametrize("cut", ["in the crawl", "after the crawl"])
+def test_a_resumed_run_makes_one_refresh_and_keeps_its_news(project, web, gate, cut):
+    held, web.pages["http://a.test/slow"] = web.pages["http://a.test/slow"], page("Slow", "<p>At last.</p>")
+    web.pages["http://a.test/"] = page("A", f"<p>Tea costs 3 €.</p>{link('/slow')}")
+    sitescape.crawl(["http://a.test/"], delay=0, strategy="breadth-first")
+    web.pages["http://a.test/"] = web.pages["http://a.test/"].replace("3 €", "4 €")
+    web.pages["http://a.test/slow"] = held
+    web.requests.clear()
+    add_job("weekly", YEARLY, ["run", *CRAWL[1:], "--refresh"])
+    runner = project.start("schedule", "run")
+    wait_for(lambda: project.rows("select 1 from pages where text like '%4 €%'") and web.asked("http://a.test/slow"))
+    if cut == "after the crawl":  # the runner dies and its child goes on, which leaves the job due
+        runner.kill()
+        gate.set()
+    else:
+        os.killpg(runner.pid, signal.SIGKILL)
+    runner.wait()
+    wait_for(lambda: not has_runner(project.db))
+    gate.set()
+    (project.folder / "report.html").unlink(missing_ok=True)
+    assert [run.status for run in run_jobs()] == ["done"]
+    assert project.rows("select url, kind from changes") == [("http://a.test/", "changed")]
+    assert len(project.rows("select * from refresh")) == 1
+    assert [request.url for request in web.asked()].count("http://a.test/") == 1
+    assert (project.folder / "report.html").exists()
 
 
 def test_stopping_the_server_stops_its_job_and_leaves_it_due(project, web, gate):
@@ -205,3 +244,23 @@ def test_a_job_that_keeps_being_killed_is_given_up(project):
     stage = "import os\nos.kill(os.getpid(), 9)\n"
     add_job("hungry", YEARLY, ["crawl", "http://127.0.0.1:1/", "--pipeline", f"{project.file('stage.py', stage)}:X"])
     assert [run.status for _ in range(4) for run in run_jobs()] == ["interrupted", "interrupted", "failed"]
+
+
+def test_no_key_or_password_reaches_a_log_the_store_or_the_report(project, web, monkeypatch):
+    """The services here quote the address and the key back in an error."""
+    web.pages["http://a.test/"] = page("A", "<p>Hello.</p>")
+    web.fallback = lambda request: Reply(
+        json.dumps({"error": f"{request.url} {request.headers.get('Authorization')}"}), 400
+    )
+    monkeypatch.setenv("http_proxy", web.address.replace("//", "//me:s3cr3t-proxy@"))
+    monkeypatch.setenv("SITESCAPE_SEARXNG_URL", "http://me:s3cr3t-login@searxng.test")
+    for name in ("mojeek", "tavily", "dataforseo"):
+        monkeypatch.setenv(f"SITESCAPE_{name.upper()}_URL", f"http://{name}.test")
+        monkeypatch.setenv(f"SITESCAPE_{name.upper()}_KEY", f"s3cr3t-{name}")
+    add_job("search", YEARLY, ["search", "tea", "--source", "searxng,mojeek,tavily"])
+    add_job("backlinks", YEARLY, ["backlinks", "a.test", "--source", "dataforseo"])
+    add_job("run", YEARLY, ["run", *CRAWL[1:]])
+    result = project.run("schedule", "run", "--verbose", status=1)
+    assert result.stderr.count("[key]") >= 4 and (project.folder / "report.html").exists()
+    assert "s3cr3t" not in result.stdout + result.stderr
+    assert [file.name for file in project.folder.iterdir() if b"s3cr3t" in file.read_bytes()] == []
