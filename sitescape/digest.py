@@ -8,7 +8,8 @@ from dataclasses import dataclass, field
 from sitescape.terminal import printable
 from storage import findings, state, store
 from storage.changes import CHANGED, FAILED, GONE, NEW, NOT_VISITED
-from storage.findings import Refresh, Row
+from storage.findings import Refresh
+from storage.graphs import Record
 from storage.store import DEFAULT_PATH, StorePath
 
 _FALL = 0.1  # of the known pages
@@ -26,14 +27,14 @@ class Digest:
     known: int = 0  # pages that were there before the refresh
     checked: int = 0  # those of them of which it learned something
     warnings: list[str] = field(default_factory=list)
-    new: list[Row] = field(default_factory=list)  # url, site, before, after; likewise the next two
-    changed: list[Row] = field(default_factory=list)
-    gone: list[Row] = field(default_factory=list)
-    new_sites: list[Row] = field(default_factory=list)  # site, pages, linked_from
-    new_links: list[Row] = field(default_factory=list)  # source_url, target_url, anchor
-    new_stakeholders: list[Row] = field(default_factory=list)  # company, site, type, url, quote
-    failed: list[Row] = field(default_factory=list)  # url, site, reason; likewise the next
-    not_visited: list[Row] = field(default_factory=list)
+    new: list[Record] = field(default_factory=list)  # url, site, before, after; likewise the next two
+    changed: list[Record] = field(default_factory=list)
+    gone: list[Record] = field(default_factory=list)
+    new_sites: list[Record] = field(default_factory=list)  # site, pages, linked_from
+    new_links: list[Record] = field(default_factory=list)  # source_url, target_url, anchor
+    new_stakeholders: list[Record] = field(default_factory=list)  # company, site, type, url, quote
+    failed: list[Record] = field(default_factory=list)  # url, site, reason; likewise the next
+    not_visited: list[Record] = field(default_factory=list)
 
     @property
     def has_news(self) -> bool:
@@ -93,7 +94,7 @@ def _fell(usual: float, refresh: Refresh) -> bool:
 def digest_lines(digest: Digest, limit: int | None = None) -> Iterator[str]:
     """The digest for a terminal or a mail, with at most `limit` entries under each heading."""
     yield f"Refresh of {digest.finished_at}: {digest.checked:,} of {digest.known:,} known pages checked."
-    sections: list[tuple[str, list[Row], Callable[[list[Row]], list[list[str]]]]] = [
+    sections: list[tuple[str, list[Record], Callable[[list[Record]], list[list[str]]]]] = [
         ("Changed pages", digest.changed, _edits),
         ("New pages", digest.new, lambda rows: [_new_page(row) for row in rows]),
         ("Gone pages", digest.gone, lambda rows: [[f"{row['url']}  ({row['after']})"] for row in rows]),
@@ -112,7 +113,7 @@ def digest_lines(digest: Digest, limit: int | None = None) -> Iterator[str]:
                 yield f"  … and {len(entries) - limit:,} more (--all lists them)"
 
 
-def _edits(rows: list[Row]) -> list[list[str]]:
+def _edits(rows: list[Record]) -> list[list[str]]:
     """The same change on many pages of a site, such as a price in its footer, is one entry."""
     alike: dict[tuple[str, str, str], list[str]] = defaultdict(list)
     for row in rows:
@@ -136,24 +137,24 @@ def _sides(before: str, after: str) -> list[str]:
     return lines
 
 
-def _new_page(row: Row) -> list[str]:
+def _new_page(row: Record) -> list[str]:
     title = row["after"].partition("\n")[0][:_WIDTH]
     return [f"{row['url']}  {title}" + ("  (it was missing before)" if row["before"] else "")]
 
 
-def _new_site(row: Row) -> str:
+def _new_site(row: Record) -> str:
     return str(row["site"]) + (f"  linked from {row['linked_from']}" if row["linked_from"] else "")
 
 
-def _new_link(row: Row) -> str:
+def _new_link(row: Record) -> str:
     return f"{row['source_url']} -> {row['target_url']}  {row['anchor'][:_WIDTH]}".rstrip()
 
 
-def _new_stakeholder(row: Row) -> list[str]:
+def _new_stakeholder(row: Record) -> list[str]:
     return [f"{row['site']}: {row['type']} of {row['company']}", f"  {row['quote'][:_WIDTH]}  {row['url']}"]
 
 
-def _reasons(rows: list[Row]) -> list[list[str]]:
+def _reasons(rows: list[Record]) -> list[list[str]]:
     counts = Counter((row["site"], row["reason"]) for row in rows)
     examples = {(row["site"], row["reason"]): row["url"] for row in rows}
     return [

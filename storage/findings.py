@@ -1,9 +1,9 @@
 """Reading back what the latest refresh found."""
 
 import sqlite3
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-Row = dict[str, Any]
+from storage.graphs import Record, records
 
 
 class Refresh(NamedTuple):
@@ -29,23 +29,23 @@ def refreshes(db: sqlite3.Connection) -> list[Refresh]:
     return list(map(Refresh._make, db.execute(query)))
 
 
-def pages(db: sqlite3.Connection, kind: str) -> list[Row]:
-    return _rows(db, "select url, site, before, after from changes where kind = ? order by site, url", kind)
+def pages(db: sqlite3.Connection, kind: str) -> list[Record]:
+    return list(records(db, "select url, site, before, after from changes where kind = ? order by site, url", kind))
 
 
-def unchecked(db: sqlite3.Connection, kind: str) -> list[Row]:
-    return _rows(db, "select url, site, reason from unchecked_pages where kind = ? order by site, url", kind)
+def unchecked(db: sqlite3.Connection, kind: str) -> list[Record]:
+    return list(records(db, "select url, site, reason from unchecked_pages where kind = ? order by site, url", kind))
 
 
-def new_sites(db: sqlite3.Connection) -> list[Row]:
-    return _rows(db, "select site, pages, linked_from from new_sites order by relevance desc, pages desc, site")
+def new_sites(db: sqlite3.Connection) -> list[Record]:
+    return list(records(db, "select site, pages, linked_from from new_sites order by relevance desc, pages desc, site"))
 
 
-def new_links(db: sqlite3.Connection) -> list[Row]:
-    return _rows(db, "select source_url, target_url, anchor from new_links order by 1, 2")
+def new_links(db: sqlite3.Connection) -> list[Record]:
+    return list(records(db, "select source_url, target_url, anchor from new_links order by 1, 2"))
 
 
-def new_stakeholders(db: sqlite3.Connection, first_run: int) -> list[Row]:
+def new_stakeholders(db: sqlite3.Connection, first_run: int) -> list[Record]:
     """Pairs found from that run on. For a company typed for the first time, only those on a page that has news."""
     query = """select company, site, type, url, quote from stakeholder where first_run_id >= ?1 and (
             company in (select company from stakeholder where first_run_id < ?1)
@@ -57,10 +57,10 @@ def new_stakeholders(db: sqlite3.Connection, first_run: int) -> list[Row]:
                 where refresh_id = ?1 and source.url = stakeholder.url and linked.name in (company, stakeholder.site))
             or url in (select url from changes where kind = 'new')
         ) order by company, site"""
-    return _rows(db, query, first_run)
+    return list(records(db, query, first_run))
 
 
-def silenced_seeds(db: sqlite3.Connection, first_run: int) -> list[Row]:
+def silenced_seeds(db: sqlite3.Connection, first_run: int) -> list[Record]:
     """The seeds' sites of which no page could be checked, where that has only now begun."""
     query = """select site.name as site, min(reason) as reason from unchecked
         join url on url.id = unchecked.url_id
@@ -71,10 +71,4 @@ def silenced_seeds(db: sqlite3.Connection, first_run: int) -> list[Row]:
             where site_id = site.id and page.run_id >= ?1 and v.status = 200
                 and url.id not in (select url_id from unchecked))
         order by 1"""
-    return _rows(db, query, first_run)
-
-
-def _rows(db: sqlite3.Connection, query: str, *parameters: object) -> list[Row]:
-    cursor = db.execute(query, parameters)
-    names = [column[0] for column in cursor.description]
-    return [dict(zip(names, row, strict=True)) for row in cursor]
+    return list(records(db, query, first_run))
