@@ -16,6 +16,7 @@ from scipy.special import log_softmax, softmax
 from mining.text.vectors import Array, Sparse
 
 FOLDS = 5
+ENOUGH_HELD_OUT = 10_000  # items tell an accuracy to within a point, so no further fold is trained
 
 Items: TypeAlias = Array | Sparse  # a row for each
 Judge = Callable[[Items], Array]  # gives an array of opinions by items by classes
@@ -31,7 +32,7 @@ class Scores(NamedTuple):
 class Classifier:
     judge: Judge
     weights: Array
-    held_out: Array | None  # the class given to each training item by a model that never saw it
+    scores: Scores | None  # on training items, by models that never saw them
 
     def probabilities(self, items: Items) -> Array:
         return np.asarray(softmax(np.tensordot(self.weights, self.judge(items), 1), axis=1))
@@ -45,14 +46,12 @@ def train(
     folds = assign_folds(labels, groups)
     if not folds.any() or np.bincount(labels).max() < 2:
         return Classifier(learn(items, labels), usual, None)
-    parts, teachable = [], np.zeros(len(labels), bool)
-    for fold in range(folds.max() + 1):
-        held = folds == fold
-        parts.append(learn(items[~held], labels[~held])(items[held]))
-        teachable[held] = np.isin(labels[held], labels[~held])
-    opinions = np.concatenate(parts, axis=1)[:, np.argsort(np.argsort(folds, kind="stable"))]
-    fitted = _calibrated(opinions[:, teachable], labels[teachable], usual)
-    return Classifier(learn(items, labels), fitted, np.tensordot(fitted, opinions, 1).argmax(axis=1))
+    tried = [folds == fold for fold in range(folds.max() + 1) if np.sum(folds < fold) < ENOUGH_HELD_OUT]
+    opinions = np.concatenate([learn(items[~held], labels[~held])(items[held]) for held in tried], axis=1)
+    truth = np.concatenate([labels[held] for held in tried])
+    teachable = np.concatenate([np.isin(labels[held], labels[~held]) for held in tried])
+    fitted = _calibrated(opinions[:, teachable], truth[teachable], usual)
+    return Classifier(learn(items, labels), fitted, score(truth, np.tensordot(fitted, opinions, 1).argmax(axis=1)))
 
 
 def assign_folds(labels: Array, groups: Array | None = None) -> Array:

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import softmax
 
 from mining.classification.algorithms import svm
-from mining.classification.classifier import Items, Judge, train
+from mining.classification.classifier import Items, Judge, Scores, train
 from mining.classification.features import NEIGHBOURS, Collection
 from mining.text import embeddings, words
 from mining.text.vectors import Array, Sparse, count_terms, tfidf, unit
@@ -20,7 +20,7 @@ _SHARPNESS = 1.6  # turns a standardised fit to a description into log odds
 
 class Sorting(NamedTuple):
     probabilities: Array  # documents by classes
-    held_out: Array | None  # the class that cross-validation gave to each example
+    scores: Scores | None  # cross-validated
 
 
 def from_descriptions(collection: Collection, descriptions: Sequence[str]) -> Sorting:
@@ -51,7 +51,7 @@ def from_examples(
         )
 
     classifier = train(learn, examples, labels, _WEIGHTS[: 3 + len(described)])
-    return Sorting(classifier.probabilities(np.arange(len(vectors))), classifier.held_out)
+    return Sorting(classifier.probabilities(np.arange(len(vectors))), classifier.scores)
 
 
 def _fit_to(collection: Collection, descriptions: Sequence[str]) -> Array:

@@ -105,7 +105,7 @@ def _masked(pair: Pair, text: str) -> list[str]:
     """Lower-case tokens without the company's names, nor any that a link to it goes by."""
     linked_as = {token for mention in pair.mentions if mention.inbound for token in mention.name if token.isalnum()}
     tokens = pair.company.replaced(words.tokens(text), NAMED)
-    return [NAMED if token in linked_as else token.lower() for token in tokens]
+    return list(map(str.lower, map(dict.fromkeys(linked_as, NAMED).get, tokens, tokens)))
 
 
 def _phrases(tokens: list[str]) -> Iterator[tuple[str, ...]]:

@@ -41,8 +41,7 @@ class Model:
 
     @property
     def scores(self) -> Scores | None:
-        held_out = self.classifier.held_out
-        return None if held_out is None else score(self.labels, held_out)
+        return self.classifier.scores
 
     def probabilities(self, pairs: Sequence[Pair], evidence: Sequence[list[Evidence]]) -> Array:
         described = (_describe(*case, self.lexicon, self.method) for case in zip(pairs, evidence, strict=True))

@@ -3,11 +3,14 @@
 import csv
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from importlib.resources import files
 from itertools import compress, count, product
 from math import prod
 from string import punctuation
 from typing import NamedTuple
+
+from ahocorasick_rs import BytesAhoCorasick
 
 from mining.text import words
 
@@ -79,13 +82,9 @@ class Lexicon:
         for zone, term in sorted(self._cues, key=lambda key: len(key[1])):
             self._lengths[zone][term[0]] = len(term)
 
-        self._text: dict[bytes, list[tuple[bytes, Cue]]] = {}  # by longest word; unspaced scripts under b""
-        for cue in self._cues.values():
-            if cue.zone == "text":
-                phrase, spaced = _plain(cue.text), not any(map(words.is_paired, cue.text))
-                longest = max(phrase.split(), key=len, default=b"") if spaced else b""
-                self._text.setdefault(longest, []).append((phrase if spaced else phrase.strip(), cue))
-        self._text_words = frozenset(self._text)
+        self._text_cues = [cue for cue in self._cues.values() if cue.zone == "text"]
+        self._text_finder = BytesAhoCorasick([_phrase(cue.text) for cue in self._text_cues])
+        self.of_site = lru_cache(maxsize=100_000)(self._of_site)
 
     def find(self, zone: str, tokens: Sequence[str]) -> Iterator[tuple[int, int, Cue]]:
         """Start, end and cue of each match in lower-case tokens. A longer cue hides those inside it."""
@@ -99,12 +98,10 @@ class Lexicon:
 
     def of_text(self, text: str) -> list[Cue]:
         """The cues in a page's full text. Few of its words can be in one, so it is not tokenised."""
-        plain = _plain(text)
-        longest = [b"", *sorted(self._text_words.intersection(plain.split()))]
-        candidates = [entry for word in longest for entry in self._text.get(word, ())]
-        return [cue for phrase, cue in candidates if phrase in plain]
+        matches = self._text_finder.find_matches_as_indexes(_plain(text), overlapping=True)
+        return [self._text_cues[number] for number in sorted({match[0] for match in matches})]
 
-    def of_site(self, site: str) -> list[Cue]:
+    def _of_site(self, site: str) -> list[Cue]:
         """The cues that a site's name matches: its domain, a part of its suffix, or the first or last word."""
         host = site.partition("/")[0]
         label, *suffix = host.split(".")
@@ -117,6 +114,11 @@ class Lexicon:
         names = [name for name in names if "." in name]
         names += [label.partition("-")[0], *(label[start:] for start in range(len(label) - 3))]
         return [cue for name in dict.fromkeys(names) if (cue := self._sites.get(name)) and cue.weight]
+
+
+def _phrase(cue: str) -> bytes:
+    """Between spaces, so that only whole words match, unless its script has none."""
+    return _plain(cue).strip() if any(map(words.is_paired, cue)) else _plain(cue)
 
 
 def _plain(text: str) -> bytes:

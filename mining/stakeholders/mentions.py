@@ -127,7 +127,7 @@ class Reader:
         if not text:
             return []
         tokens = self.owner.replaced(self.named.replaced(words.tokens(text), NAMED), WE)
-        return [SPELLINGS.get(token, token) for token in tokens]
+        return list(map(SPELLINGS.get, tokens, tokens))
 
     def _label(self, label: str) -> tuple[list[str], list[str], list[str]]:
         """A link's words before the name in it, those of the name, and those after. Capitals tell the name."""

@@ -105,11 +105,13 @@ class Gazetteer:
         self._guessed = {
             squash(label_of(name)): site for name, site in reversed(list(sites.items())) if "/" not in name
         }
+        self._in_known_run = lru_cache(maxsize=200_000)(lambda run: tuple(self._in_run(run, 0)))
 
     def find(self, line: str) -> Iterator[tuple[int, int, str]]:
         """Start, end and site of each name."""
         for run in _RUN.finditer(line):
-            yield from self._in_run(run[0], run.start())
+            for start, end, named in self._in_known_run(run[0]):
+                yield run.start() + start, run.start() + end, named
         if _INNER_DOT.search(line):
             for domain in _DOMAIN.finditer(line):
                 if site := self._sites.get(domain[1].lower()):

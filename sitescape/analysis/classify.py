@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from mining.classification import documents, features
-from mining.classification.classifier import majority, score
+from mining.classification.classifier import majority
 from mining.landscape.documents import document
 from mining.text.vectors import Array
 from sitescape.analysis.classify_labels import (
@@ -69,7 +69,7 @@ def classify(
         spelling = spellings([*items.labels.values(), *described])
         names = sorted(set(spelling.values()))
         if len(names) < 2:
-            raise UserError(f"sorting needs two classes or more, and there is only {names[0] if names else 'none'!r}")
+            raise UserError(f"sorting needs two classes or more, and there is only {names[0]!r}")
         given = {place: spelling[label] for place, label in items.labels.items()}
         texts = {spelling[name]: text for name, text in described.items()}
         probabilities, scores = _sort(items, given, names, texts)
@@ -119,13 +119,10 @@ def _sort(
     # A copy on both sides of a fold would flatter the scores.
     examples = sorted({items.originals[place]: place for place in sorted(given)}.values())
     labels = np.searchsorted(names, [given[place] for place in examples])
-    probabilities, held_out = documents.from_examples(
+    probabilities, scores = documents.from_examples(
         items.collection, np.array(examples), labels, len(names), descriptions
     )
-    return probabilities, {} if held_out is None else {
-        "classifier": score(labels, held_out),
-        "majority": majority(labels),
-    }
+    return probabilities, {"classifier": scores, "majority": majority(labels)} if scores else {}
 
 
 def _rows(

@@ -3,7 +3,6 @@
 import sqlite3
 from collections.abc import Collection, Iterator
 from functools import cached_property, lru_cache
-from itertools import groupby
 from typing import Any
 
 from mining.stakeholders.lexicon import Lexicon
@@ -33,13 +32,15 @@ class Pairs:
         return list(pairs.values())
 
     def _inbound(self, company: Party) -> Iterator[Pair]:
-        for _, rows in groupby(stakeholders.links_to(self._db, company.sites), key=lambda row: row[0]):
-            links: dict[int, list[Link]] = {}
-            for _, source, *link in rows:
-                if source in links or len(links) < LINKING_PAGES:
-                    links.setdefault(source, []).append(Link(company.sites[0], *link))
-            stored = {id: _page(columns, links[id]) for id, *columns in stakeholders.pages(self._db, links)}
-            if pages := [stored[id] for id in links if id in stored]:
+        by_site: dict[str, dict[int, list[Link]]] = {}
+        for site, source, *link in stakeholders.links_to(self._db, company.sites):
+            links = by_site.setdefault(site, {})
+            if source in links or len(links) < LINKING_PAGES:
+                links.setdefault(source, []).append(Link(company.sites[0], *link))
+        sources = [source for links in by_site.values() for source in links]
+        stored = {id: columns for id, *columns in stakeholders.pages(self._db, sources)}
+        for links in by_site.values():
+            if pages := [_page(stored[id], links[id]) for id in links if id in stored]:
                 yield inbound_pair(company, pages, self._vocabulary)
 
     def _outbound(self, company: Party) -> Iterator[Pair]:

@@ -41,6 +41,18 @@ def test_calibration_finds_the_true_weights_of_opinions():
     assert classifier.weights == pytest.approx((2, 0), abs=0.15)
 
 
+@pytest.mark.parametrize(("items", "models"), [(500, 6), (30_000, 3), (50_000, 2)])
+def test_folds_are_trained_until_enough_items_have_been_held_out(items, models):
+    labels, sizes = np.arange(items) % 2, []
+
+    def learn(known, _):
+        sizes.append(len(known))
+        return lambda rows: np.eye(2)[labels[rows]][None]
+
+    assert train(learn, np.arange(items), labels, (1,)).scores == (1, 1)
+    assert sizes == [items * 4 // 5] * (models - 1) + [items]
+
+
 def test_noise_is_not_scored_or_trusted_as_knowledge():
     chance = np.random.default_rng(0)
     rows, labels = Sparse(chance.normal(size=(400, 300))), chance.integers(0, 2, 400)
@@ -50,7 +62,7 @@ def test_noise_is_not_scored_or_trusted_as_knowledge():
         return lambda others: margins(others)[None]
 
     classifier = train(learn, rows[:300], labels[:300], (3,))
-    assert score(labels[:300], classifier.held_out).accuracy < 0.6
+    assert classifier.scores.accuracy < 0.6
     assert classifier.probabilities(rows[300:]).max(axis=1).mean() < 0.6
 
 
