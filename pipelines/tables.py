@@ -4,6 +4,7 @@ import csv
 import io
 import logging
 import re
+import unicodedata
 import zipfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -74,6 +75,11 @@ def read_text(path: Path) -> str:
     return "".join(_text_lines(path, _encoding(path)))
 
 
+def folded(cell: str) -> str:
+    """Equal for words that differ only in case, width, spacing or a last full stop."""
+    return " ".join(unicodedata.normalize("NFKC", cell).casefold().split()).rstrip(".。")
+
+
 def skip_row(path: Path, row: Row, problem: str) -> None:
     """Tell the user of a row that cannot be used."""
     log.warning("%s, row %d: %s; skipped", path.name, row.number, problem)
@@ -120,11 +126,11 @@ def _stands_in(column: Column, places: dict[str, int], rows: list[Line]) -> bool
 
 
 def _places(cells: list[str], columns: Sequence[Column]) -> dict[str, int]:
-    folded, places = [_fold(cell) for cell in cells], dict[str, int]()
+    headings, places = [_heading_key(cell) for cell in cells], dict[str, int]()
     for column in columns:
-        for name in map(_fold, (column.name, *column.aliases)):
-            if name in folded and folded.index(name) not in places.values():
-                places[column.name] = folded.index(name)
+        for name in map(_heading_key, (column.name, *column.aliases)):
+            if name in headings and headings.index(name) not in places.values():
+                places[column.name] = headings.index(name)
                 break
     return places
 
@@ -187,7 +193,7 @@ def _text_lines(path: Path, encoding: str) -> Iterator[str]:
         for line in file:
             if "\0" in line:
                 raise UserError(f"{path} is not a text file or a workbook; save it as CSV or XLSX")
-            yield line.removeprefix("\ufeff")
+            yield _composed(line.removeprefix("\ufeff"))
 
 
 def _evenness(sample: str, separator: str) -> int:
@@ -232,7 +238,12 @@ def _as_shown(value: object) -> str:
         return str(int(value))
     if isinstance(value, datetime) and value.time() == time():
         value = value.date()
-    return value.isoformat() if isinstance(value, date) else str(value)
+    return value.isoformat() if isinstance(value, date) else _composed(str(value))
+
+
+def _composed(text: str) -> str:
+    """Text from macOS may hold each accent apart from its letter, unlike the web's."""
+    return unicodedata.normalize("NFC", text)
 
 
 def _filled(lines: Iterable[Line]) -> Iterator[Line]:
@@ -253,7 +264,7 @@ def _distinct(headings: list[str]) -> list[str]:
     return [f"{name} {n + 1}" if name and name in headings[:n] else name for n, name in enumerate(headings)]
 
 
-def _fold(heading: str) -> str:
+def _heading_key(heading: str) -> str:
     return re.sub(r"[\W_]+", "", heading.casefold())
 
 

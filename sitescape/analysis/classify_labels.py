@@ -2,14 +2,13 @@
 
 import logging
 import sqlite3
-import unicodedata
 from collections import Counter
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from pipelines.sites import Boundaries
-from pipelines.tables import Column, Row, read_table
+from pipelines.tables import Column, Row, folded, read_table
 from pipelines.urls import from_typed, key_of
 from storage import predictions, sites
 from storage.errors import UserError
@@ -59,17 +58,19 @@ def read_classes(classes: str | Path | Mapping[str, str]) -> dict[str, str]:
         label, _, description = row["label"].partition(": ") if not row["description"] else (row["label"], "", "")
         if label:
             found[label] = f"{found.get(label, '')} {description or row['description']}".strip()
+    if not found:
+        raise UserError(f"{classes} names no class; write one a line")
     return found
 
 
 def spellings(labels: Sequence[str]) -> dict[str, str]:
-    """Labels that differ only in case or spacing are one class, under its commonest spelling."""
+    """Labels that differ only in how they are typed are one class, under its commonest spelling."""
     commonest: dict[str, str] = {}
     for label, _ in Counter(labels).most_common():
-        commonest.setdefault(_folded(label), label)
+        commonest.setdefault(folded(label), label)
     if len(commonest) > MOST_CLASSES:
         raise UserError(f"there are {len(commonest):,} classes, and the limit is {MOST_CLASSES}")
-    return {label: commonest[_folded(label)] for label in labels}
+    return {label: commonest[folded(label)] for label in labels}
 
 
 def match(labels: LabelFile, find: Finder, what: str) -> dict[int, str]:
@@ -84,14 +85,14 @@ def match(labels: LabelFile, find: Finder, what: str) -> dict[int, str]:
 
 
 def report_clashes(file: Path, labels: Sequence[tuple[Hashable, str]]) -> None:
-    if clashes := len({(thing, _folded(label)) for thing, label in labels}) - len(dict(labels)):
+    if clashes := len({(thing, folded(label)) for thing, label in labels}) - len(dict(labels)):
         log.warning("%d row(s) of %s contradict an earlier one; the last holds", clashes, file.name)
 
 
 def report_unmatched(file: Path, stray: Sequence[tuple[Row, str]], total: int, what: str) -> None:
     shown = ", ".join(f"row {row.number} ({text[:80]!r})" for row, text in stray[:_SHOWN])
     if len(stray) == total:
-        raise UserError(f"no label in {file} matches a {what} in the store" + (f": see {shown}" if stray else ""))
+        raise UserError(f"no label in {file} matches a {what} in the store: see {shown}")
     if stray:
         more = " and others" if stray[_SHOWN:] else ""
         log.warning(
@@ -118,17 +119,13 @@ def profile_finder(db: sqlite3.Connection, keys: Sequence[str]) -> Finder:
     loosely: dict[str, set[int]] = {}
     for name, key in [*predictions.profile_names(db), *zip(keys, keys, strict=True)]:
         if key in places:
-            loosely.setdefault(_folded(name).lstrip("0'"), set()).add(places[key])
+            loosely.setdefault(folded(name).lstrip("0'"), set()).add(places[key])
 
     def find(text: str) -> int | None:
         if text in places:
             return places[text]
         url = from_typed(text)
-        found = loosely.get(_folded(text).lstrip("0'")) or loosely.get(boundaries.site_of(url) if url else "") or ()
+        found = loosely.get(folded(text).lstrip("0'")) or loosely.get(boundaries.site_of(url) if url else "") or ()
         return next(iter(found)) if len(found) == 1 and text else None
 
     return find
-
-
-def _folded(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())

@@ -86,7 +86,8 @@ def _counted(
         with store.reading(db_path) as db:
             pages = groups_counts.pages_of_names(db, names)
             if not pages.nnz:
-                raise UserError("no stored page holds any of the names; crawl first, or give --keywords and --source")
+                lacking = "--source" if keywords else "--keywords and --source"
+                raise UserError(f"no stored page holds any of the names; crawl first, or give {lacking}")
             keywords = keywords or draw_keywords(db, names, pages, deleted)
             if source == "store":
                 return groups_counts.from_store(db, names, pages, keywords)

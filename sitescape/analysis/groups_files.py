@@ -2,7 +2,6 @@
 
 import logging
 import re
-import unicodedata
 from array import array
 from collections.abc import Sequence
 from pathlib import Path
@@ -10,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from mining.text.vectors import Sparse
-from pipelines.tables import Column, read_table, skip_row
+from pipelines.tables import Column, folded, read_table, skip_row
 from storage.errors import UserError
 
 log = logging.getLogger(__name__)
@@ -25,7 +24,7 @@ _UNSEEN = re.compile("[\\s\x00-\x1f\x7f-\x9f\u200b\ufeff\ufffe\uffff]+")
 
 
 class Phrases:
-    """Numbers phrases as they come. Those that differ only in case, width, spacing or a last full stop are one."""
+    """Numbers phrases as they come. Those that differ only in how they are typed are one."""
 
     def __init__(self) -> None:
         self.spellings: list[str] = []
@@ -34,9 +33,8 @@ class Phrases:
 
     def number(self, text: str) -> int:
         if text not in self._by_text:
-            spelling = unicodedata.normalize("NFC", _UNSEEN.sub(" ", text).strip())
-            key = unicodedata.normalize("NFKC", spelling).casefold().rstrip(".")
-            self._by_text[text] = self._by_key.setdefault(key, len(self.spellings))
+            spelling = _UNSEEN.sub(" ", text).strip()
+            self._by_text[text] = self._by_key.setdefault(folded(spelling), len(self.spellings))
             if len(self._by_key) > len(self.spellings):
                 self.spellings.append(spelling)
         return self._by_text[text]

@@ -79,6 +79,8 @@ class _Study:
     ) -> None:
         self._lexicon, self._file = lexicon, file
         self._labels: list[Typed] = list(read_types(file, known)) if file else []
+        if file and not self._labels:
+            raise UserError(f"{file} holds no labels")
         corrected = {
             (known.main.get(company, company), known.main.get(site, site)): type_
             for company, site, type_ in stakeholders.corrections(db)
@@ -141,4 +143,6 @@ def _train(
         tried = model if method == chosen else learning.learn(examples, lexicon, learning.Method(*method))
         if tried.scores:
             scores[" ".join(method)] = tried.scores
+    if not model.scores:
+        log.warning("no type has two labels, so none can be held out to score the classifier")
     return model, scores

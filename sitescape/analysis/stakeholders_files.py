@@ -10,7 +10,7 @@ from typing import NamedTuple
 from mining.stakeholders.lexicon import TYPES, Cue, Lexicon, parse_cues
 from mining.stakeholders.names import Gazetteer, Party, name_key, names_in_title
 from pipelines.backlinks import Naming
-from pipelines.tables import Column, Row, read_table, skip_row
+from pipelines.tables import Column, Row, folded, read_table, skip_row
 from pipelines.urls import from_typed, key_of
 from storage import predictions, stakeholders
 from storage.errors import UserError
@@ -126,7 +126,7 @@ def read_types(file: Path, known: Sites, *, review: bool = False) -> Iterator[Ty
     if rows and not any(row["site"] or row["url"] for row in rows):
         raise UserError(f"{file} needs a column 'url' or 'site' that names each stakeholder")
     for row in rows:
-        type_ = row[column.name].lower()
+        type_ = folded(row[column.name])
         type_ = type_ if type_ in TYPES else type_.removesuffix("s")
         if not (type_ or review):
             continue
@@ -144,7 +144,7 @@ def read_lexicon(files: Sequence[Path]) -> Lexicon:
     for file in files:
         for row in read_table(file, _CUES):
             try:
-                cues += parse_cues(row.values)
+                cues += parse_cues({name: cell if name == "cue" else folded(cell) for name, cell in row.values.items()})
             except ValueError as error:
                 raise UserError(f"{file}, row {row.number}: {error}") from None
     return Lexicon(cues)

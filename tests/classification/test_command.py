@@ -125,3 +125,13 @@ def test_pages_are_told_apart_by_address_and_inbound_anchors(project, web):
 def test_mistakes_are_named(project, truth, content, message):
     with pytest.raises(UserError, match=message):
         classify(project.db, project.file("labels.csv", content))
+
+
+def test_a_label_is_one_class_however_it_is_typed(project, truth):
+    rows = [*list(truth.items())[:15], ("016", "banking."), ("017", "Ｈｅａｌｔｈ")]
+    assert set(classify(project.db, labels(project, rows)).examples) == set(TRADES)
+
+
+def test_a_file_without_classes_is_named(project, truth):
+    with pytest.raises(UserError, match=r"classes\.csv names no class"):
+        classify(project.db, classes=project.file("classes.csv", "label,description"))

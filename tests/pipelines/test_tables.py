@@ -56,3 +56,8 @@ def test_ids_keep_their_leading_zeros(project):
 def test_the_message_names_the_cause(project, name, content, cause):
     with pytest.raises(UserError, match=cause):
         list(read_table(project.file(name, content), COLUMNS))
+
+
+def test_accents_that_were_saved_apart_are_joined_to_their_letters(project):
+    (row,) = read_table(project.file("a.csv", "name,about\nJose\u0301,cafe\u0301"), COLUMNS)
+    assert (row["name"], row["description"]) == ("Jos\u00e9", "caf\u00e9")

@@ -160,3 +160,15 @@ def test_an_empty_store_gives_advice(project):
         pass
     assert "name a company" in project.run("stakeholders", status=2).stderr
     assert "sitescape backlinks acme.test" in project.run("stakeholders", "acme.test").stderr
+
+
+def test_types_are_read_however_they_are_typed(market, caplog):
+    labels = market.file("l.csv", "company,url,label\nacme.test,bolt.test,Partners.\nacme.test,steel.test,ｍｅｄｉａ")
+    found = type_stakeholders(market.db, ["acme.test"], labels=labels)
+    assert {row.site: row.type for row in found.rows if row.source == "label"} == {
+        "bolt.test": "partner",
+        "steel.test": "media",
+    }
+    assert "none can be held out" in caplog.text
+    with pytest.raises(UserError, match="holds no labels"):
+        type_stakeholders(market.db, ["acme.test"], labels=market.file("l.csv", "company,url,label\na.test,b.test,"))
