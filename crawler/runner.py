@@ -60,11 +60,14 @@ async def _crawl(
     runner = AsyncCrawlerRunner(project_settings())
     crawler: Crawler = runner.create_crawler(spider)
     crawling = runner.crawl(crawler, **arguments)
-    while not (await asyncio.wait([crawling], timeout=_WATCH_SECONDS))[0]:
-        if stop.is_set():
+    try:
+        while not (await asyncio.wait([crawling], timeout=_WATCH_SECONDS))[0] and not stop.is_set():
+            if watch and isinstance(crawler.spider, spider) and hasattr(crawler.spider, "session"):
+                watch(crawler.spider)
+    finally:
+        while not crawling.done():
             await crawler.stop_async(mode="fast")
-        elif watch and isinstance(crawler.spider, spider) and hasattr(crawler.spider, "session"):
-            watch(crawler.spider)
+            await asyncio.wait([crawling], timeout=_WATCH_SECONDS)
     crawling.result()
     return crawler.spider
 

@@ -46,6 +46,8 @@ class Boundaries:
         host = host_of(url)
         domain = domain_of(host)
         site = self._site(url, host, domain) if domain in self._divided else domain
+        if domain in _BY_SUBDOMAIN and site.endswith(f".{domain}"):
+            domain = site  # each has its own robots.txt, as under a suffix of the list
         return tuple.__new__(Address, (key_of(url), url, site, domain))  # half the cost of the named constructor
 
     def _site(self, url: str, host: str, domain: str) -> str:

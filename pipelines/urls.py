@@ -14,7 +14,10 @@ _TRACKING = re.compile(
     re.IGNORECASE,
 )
 _SESSION = re.compile(r";jsessionid=[^/?]*", re.IGNORECASE)
-_FRONT_PAGE = re.compile(r"/([a-z]{2}([-_][a-z]{2})?/?)?((index|default|home)(\.\w+)?/?)?(\?.*)?", re.IGNORECASE)
+_FRONT_PAGE = re.compile(
+    r"/([a-z]{2}([-_][a-z]{2})?/?)?((index|default|home|main|start|welcome)(\.\w+)?/?)?(\?.*)?", re.IGNORECASE
+)
+_LOGIN_PAGE = re.compile(r"/(log[-_]?in|sign[-_]?in|authwall)(\.\w+|/)?$", re.IGNORECASE)
 _ESCAPE = re.compile(r"%[0-9a-fA-F]{2}")
 _UNRESERVED = re.compile(r"[\w.~-]", re.ASCII)
 _BARE = re.compile(
@@ -54,6 +57,10 @@ def origin_of(url: str) -> str:
 
 def is_front_page(url: str) -> bool:
     return bool(_FRONT_PAGE.fullmatch(url, url.index("/", 8)))
+
+
+def is_login_page(url: str) -> bool:
+    return bool(_LOGIN_PAGE.search(url.partition("?")[0], url.index("/", 8)))
 
 
 def host_of(url: str) -> str:

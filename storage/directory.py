@@ -67,6 +67,15 @@ class Directory:
                 node.site_id = site_id
         self._site_ids.update({name: site_id for name, id in self._site_ids.items() if id == alias_id})
 
+    def reassign(self, url_ids: Iterable[int], site_id: int) -> list[int]:
+        """These URLs are about to join a site. Returns those that are not in it yet."""
+        source = "json_each(?) cross join url on url.id = value where site_id != ?"
+        moving = bulk.read(self.db, "url.id, url.key", source, bulk.array(url_ids), site_id)
+        for _, key in moving:
+            if node := self._nodes.get(key):
+                node.site_id = site_id
+        return [id for id, _ in moving]
+
     def site_ids(self, names: Collection[str]) -> dict[str, int]:
         """A mapping that holds at least these names. An alias gives the id of the site that it stands for."""
         missing = [name for name in names if name not in self._site_ids]

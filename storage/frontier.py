@@ -99,7 +99,7 @@ class Queue:
     def reopen(self, rows: Sequence[Queued]) -> None:
         """Queue URLs whatever became of them before."""
         conflict = """ on conflict do update set
-            state = 'waiting', reason = null, again = 0, hops = excluded.hops, listing = excluded.listing,
+            state = 'waiting', reason = null, again = 0, hops = excluded.hops, listing = listing and excluded.listing,
             priority = max(priority, excluded.priority),
             parent_id = iif(excluded.depth < depth, excluded.parent_id, parent_id),
             depth = min(depth, excluded.depth)"""
@@ -128,6 +128,11 @@ class Queue:
             rows,
         )
 
+    def make_pages(self, url_ids: Sequence[int]) -> None:
+        """These were queued as sitemaps or feeds, and are none."""
+        query = "update frontier set listing = 0 where queue = ? and url_id = ?"
+        self.db.executemany(query, [(self.name, id) for id in url_ids])
+
     def close_sites(self, site_ids: Iterable[int], state: str, reason: str) -> None:
         self.db.execute(
             """update frontier set state = ?, reason = ? where queue = ? and +state = 'waiting'
@@ -139,12 +144,13 @@ class Queue:
         """Leave a domain's waiting URLs to the next run."""
         self.db.execute(
             """update site set outcome = coalesce(outcome, ?1), detail = ?2 where id in (
-                select site_id from frontier join url on url.id = url_id
+                select site_id from frontier indexed by frontier_waiting cross join url on url.id = url_id
                 where queue = ?3 and domain = ?4 and state = 'waiting')""",
             (DEFERRED, reason, self.name, domain),
         )
         self.db.execute(
-            "update frontier set state = ?, reason = ?, again = 1 where queue = ? and domain = ? and state = 'waiting'",
+            """update frontier indexed by frontier_waiting set state = ?, reason = ?, again = 1
+            where queue = ? and domain = ? and state = 'waiting' """,
             (DEFERRED, reason, self.name, domain),
         )
 
@@ -156,9 +162,10 @@ class Queue:
             (self.name,),
         )
         self.db.execute(
-            """update frontier set state = 'waiting', reason = null, again = 0, tries = 0, hops = 0
+            """update frontier set state = 'waiting', reason = null, again = 0, tries = 0, hops = 0,
+                priority = iif(state = ? and priority <= 1, priority / 2, priority)  -- or they would lead every run
             where queue = ? and again""",
-            (self.name,),
+            (DEAD, self.name),
         )
 
     def clear(self) -> None:
@@ -188,6 +195,7 @@ class Queue:
                 or url_id in (select url_id from seed))""",
             (self.name, SEED_PRIORITY, KNOWN_PRIORITY),
         )
+        self.db.execute("update frontier set again = 1 where queue = ? and state = ?", (self.name, DENIED))
 
     def spent(self, since_run: int) -> dict[int, int]:
         """How many pages of each site this queue has fetched from that run on."""

@@ -110,15 +110,22 @@ def keep(db: sqlite3.Connection, pages: Sequence[Page], *, visited: bool) -> Non
         sketch = iif(version_id = excluded.version_id and {visited}, sketch, excluded.sketch) {visit * visited}""",
         pages,
     )
-    ids = bulk.array(page.url_id for page in pages)
-    db.execute(f"update url set redirect_id = null where id {_LISTED} and redirect_id is not null", (ids,))
+    if visited:
+        _end_redirects(db, [page.url_id for page in pages])
 
 
-def confirm(db: sqlite3.Connection, url_ids: Iterable[int], run_id: int, fetched_at: str) -> None:
+def confirm(db: sqlite3.Connection, url_ids: Sequence[int], run_id: int, fetched_at: str) -> None:
     """The server says that these pages have not changed."""
     db.execute(
         f"update page set run_id = ?, fetched_at = ?, visits = visits + 1 where url_id {_LISTED}",
         (run_id, fetched_at, bulk.array(url_ids)),
+    )
+    _end_redirects(db, url_ids)
+
+
+def _end_redirects(db: sqlite3.Connection, url_ids: Sequence[int]) -> None:
+    db.execute(
+        f"update url set redirect_id = null where id {_LISTED} and +redirect_id is not null", (bulk.array(url_ids),)
     )
 
 

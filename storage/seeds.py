@@ -1,7 +1,7 @@
 """The seeds, and where their redirects have led."""
 
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from storage import bulk
@@ -40,6 +40,25 @@ def named_urls(db: sqlite3.Connection) -> list[str]:
 def ending_at(db: sqlite3.Connection, url_id: int) -> list[StoredSeed]:
     query = "select url.id, url, site_id, written from seed join url on url.id = url_id where end_id = ?"
     return list(map(StoredSeed._make, db.execute(query, (url_id,))))
+
+
+def lead_to(db: sqlite3.Connection, url_id: int) -> bool:
+    """Whether another URL that is a seed redirects to this one."""
+    return bool(db.execute("select 1 from seed where end_id = ?1 and url_id != ?1", (url_id,)).fetchone())
+
+
+def among(db: sqlite3.Connection, url_ids: Iterable[int]) -> bool:
+    return bool(db.execute("select 1 from json_each(?) join seed on url_id = value", (bulk.array(url_ids),)).fetchone())
+
+
+def respell_unfetched(db: sqlite3.Connection, spellings: Mapping[int, str]) -> None:
+    """A seed that has given no page yet is tried as the user now writes it."""
+    bulk.write(
+        db,
+        """update url set url = column2 from ({values}) where id = column1 and url != column2
+        and not exists (select 1 from page where url_id = id)""",
+        list(spellings.items()),
+    )
 
 
 def follow(db: sqlite3.Connection, url_id: int, end_id: int) -> None:

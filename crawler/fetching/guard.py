@@ -1,12 +1,14 @@
 """The address guard: the web must not be able to send the crawler into the network that it runs in."""
 
+import asyncio
 import socket
+from concurrent.futures import ThreadPoolExecutor
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 
-from aiohttp import ThreadedResolver
-from aiohttp.abc import ResolveResult
+from aiohttp.abc import AbstractResolver, ResolveResult
 
 _NAT64 = ip_network("64:ff9b::/96")
+_NUMERIC = socket.AI_NUMERICHOST | socket.AI_NUMERICSERV
 
 
 class PrivateAddress(Exception):
@@ -33,13 +35,28 @@ def check_host(host: str) -> None:
         raise PrivateAddress
 
 
-class PublicResolver(ThreadedResolver):
-    """The connection is made to the very addresses checked here, so a second DNS answer cannot slip past."""
+class Resolver(AbstractResolver):
+    """The system's look-up, in a thread for each request: the loop's own few would let dead names starve live ones.
+
+    The connection is made to the very addresses checked here, so a second DNS answer cannot slip past the guard.
+    """
+
+    def __init__(self, threads: int, *, guarded: bool) -> None:
+        self._threads, self._guarded = ThreadPoolExecutor(threads, "dns"), guarded
 
     async def resolve(
         self, host: str, port: int = 0, family: socket.AddressFamily = socket.AF_INET
     ) -> list[ResolveResult]:
-        public = [answer for answer in await super().resolve(host, port, family) if is_public(answer["host"])]
-        if not public:
+        question = host, port, family, socket.SOCK_STREAM
+        answers = await asyncio.get_running_loop().run_in_executor(self._threads, socket.getaddrinfo, *question)
+        allowed = [
+            ResolveResult(hostname=host, host=str(address[0]), port=port, family=kind, proto=protocol, flags=_NUMERIC)
+            for kind, _, protocol, _, address in answers
+            if not self._guarded or is_public(str(address[0]))
+        ]
+        if not allowed:
             raise PrivateAddress
-        return public
+        return allowed
+
+    async def close(self) -> None:
+        self._threads.shutdown(wait=False, cancel_futures=True)

@@ -19,7 +19,7 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 from yarl import URL
 
-from crawler.fetching.guard import PrivateAddress, PublicResolver, check_host
+from crawler.fetching.guard import PrivateAddress, Resolver, check_host
 from crawler.fetching.replies import header_pairs
 from pipelines import codings
 from pipelines.urls import host_of, origin_of
@@ -55,6 +55,7 @@ class HttpHandler(BaseDownloadHandler):
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
         self._sessions: dict[bool, aiohttp.ClientSession] = {}
+        self._resolvers: list[Resolver] = []
         self._proxy_for = _proxy_chooser()
         _allow_more_sockets()
 
@@ -79,13 +80,15 @@ class HttpHandler(BaseDownloadHandler):
         return Response(url, reply.status, reply.raw_headers, body, None if whole else [OVER_LIMIT], request)
 
     async def close(self) -> None:
-        for session in self._sessions.values():
+        for session, resolver in zip(self._sessions.values(), self._resolvers, strict=True):
             await session.close()
+            await resolver.close()
 
     def _session(self, *, resolves: bool) -> aiohttp.ClientSession:
         """Guarded and trusted requests share no connections and no DNS cache."""
         if resolves not in self._sessions:
-            resolver = PublicResolver() if resolves else aiohttp.ThreadedResolver()
+            resolver = Resolver(2 * self.crawler.settings.getint("CONCURRENT_REQUESTS"), guarded=resolves)
+            self._resolvers.append(resolver)
             self._sessions[resolves] = aiohttp.ClientSession(
                 connector=aiohttp.TCPConnector(resolver=resolver, limit=0, keepalive_timeout=4),
                 headers={

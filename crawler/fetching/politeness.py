@@ -24,7 +24,9 @@ from storage.frontier import BLOCKED, DEAD, DEFERRED, DENIED, WAITING, Entry
 
 _TRIES = 3
 _THROTTLED_TRIES = 5
-_FAILURES = 3  # pages in a row that get no answer, before their origin is left for the next run
+# Trouble in a row adds up to `_STRIKES`, and then the origin is left for the next run.
+_STRIKES, _NO_ANSWER, _PAUSE, _ERROR = 30, 10, 5, 1
+_ROBOTS_GAP = 10.0  # a Crawl-delay up to this also follows robots.txt; a longer one would let a run fetch nothing else
 _ORIGINS = 1000  # whose rules one domain remembers
 _SHORT_WAIT = 1.0  # a longer one goes back to the frontier, to free its place for other sites
 
@@ -67,11 +69,12 @@ class PolitenessMiddleware:
     def process_response(self, request: Request, response: Response) -> Response:
         if entry := request.meta.get("entry"):
             manners = self._answered(request)
-            request.meta["rules"].failures = 0
-            if location(response):
-                _keep_cookies(manners, response)
-            elif response.status >= 500 or response.status in (408, 429):
-                request.meta["notice"] = _back_off(entry, manners, response)
+            if response.status >= 500 or response.status in (408, 429):
+                request.meta["notice"] = _back_off(entry, manners, request.meta["rules"], response)
+            else:
+                request.meta["rules"].strikes = 0
+                if location(response):
+                    _keep_cookies(manners, response)
         return response
 
     def process_exception(self, request: Request, exception: Exception) -> None:
@@ -83,11 +86,8 @@ class PolitenessMiddleware:
         if isinstance(exception, FetchError):
             if exception.passing and entry.tries + 1 < _TRIES:
                 raise Withheld(Notice(entry, WAITING, str(exception), tried=True))
-            rules: Rules = request.meta["rules"]
-            rules.failures += 1
-            if rules.failures >= _FAILURES:
-                rules.state, rules.reason = DEFERRED, f"it stopped answering: {exception}"
-            raise Withheld(Notice(entry, DEAD, str(exception), again=True))
+            _strike(request.meta["rules"], _NO_ANSWER, f"it stopped answering: {exception}")
+            raise Withheld(Notice(entry, DEAD, str(exception), again=True, unreachable=True))
 
     def _answered(self, request: Request) -> Manners:
         manners: Manners = request.meta["manners"]
@@ -102,7 +102,7 @@ class PolitenessMiddleware:
         manners.claimed_at = 0  # nothing was sent, so the next URL need not wait
         if rules.passing:
             return Notice(entry, WAITING, rules.reason)
-        return Notice(entry, rules.state, rules.reason, again=True)
+        return Notice(entry, rules.state, rules.reason, again=True, unreachable=rules.state == DEAD)
 
     async def _rules(self, entry: Entry, origin: str, manners: Manners) -> Rules:
         while loading := self._loading.get(origin):
@@ -129,6 +129,8 @@ class PolitenessMiddleware:
         if len(manners.robots) >= _ORIGINS:
             del manners.robots[next(iter(manners.robots))]
         manners.robots[origin] = rules
+        if 0 < rules.crawl_delay <= _ROBOTS_GAP:
+            manners.answered_at = time()
         return rules
 
     async def _get(self, url: str) -> Response:
@@ -138,13 +140,25 @@ class PolitenessMiddleware:
         return await self.crawler.engine.downloader.handlers.download_request_async(request)
 
 
-def _back_off(entry: Entry, manners: Manners, response: Response) -> Notice:
+def _strike(rules: Rules, strikes: int, reason: str) -> None:
+    rules.strikes += strikes
+    if rules.strikes >= _STRIKES:
+        rules.state, rules.reason = DEFERRED, reason
+
+
+def _back_off(entry: Entry, manners: Manners, rules: Rules, response: Response) -> Notice:
     reason = f"HTTP {response.status}"
     asked = retry_seconds(text_header(response, "Retry-After"), time())
     throttled = response.status == 429 or asked is not None
     last = entry.tries + 1 >= (_THROTTLED_TRIES if throttled else _TRIES)
-    if throttled or (response.status == 503 and not last):
-        manners.pause(time() + (2.0**entry.tries if asked is None else asked), reason)
+    pauses = throttled or (response.status == 503 and not last)
+    # Requests that were under way when a pause began are no further offence.
+    strikes = _ERROR if not pauses else _PAUSE if manners.paused_until < time() else 0
+    _strike(rules, strikes, f"it keeps answering {reason}")
+    if pauses:
+        wait = 2.0**entry.tries if asked is None else asked
+        manners.pause(time() + wait, reason)
+        manners.seconds += wait
     if not last:
         return Notice(entry, WAITING, reason, tried=True)
     return Notice(entry, DEFERRED if throttled or response.status == 503 else DEAD, reason, again=True)

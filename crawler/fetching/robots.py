@@ -29,7 +29,7 @@ class Rules:
     reason: str | None = None
     passing: bool = False  # worth asking once more in this run
     retry_after: str = ""
-    failures: int = 0  # of its pages, in a row
+    strikes: int = 0  # for trouble with its pages, since the last good answer
     expires: float = field(default_factory=lambda: time() + _LIFETIME)
 
     def allows(self, url: str) -> bool:

@@ -7,18 +7,19 @@ from dataclasses import asdict
 
 from crawler.focus.choice import strategy_for
 from crawler.focus.strategy import BreadthFirst, Strategy, Visit
-from crawler.frontier import opening
+from crawler.frontier import moves, opening
 from crawler.frontier.books import Books
 from crawler.frontier.expansion import Expansion
 from crawler.frontier.listings import Listings
 from crawler.frontier.redirects import Redirects
 from crawler.frontier.results import Notice, Receipt, Result
+from crawler.frontier.spellings import Spellings
 from crawler.options import CrawlOptions
 from crawler.seeds import Seed
 from pipelines.changes import record_changes
 from pipelines.filing import Filed, Filer
 from pipelines.items import PageItem, timestamp
-from pipelines.urls import key_of
+from pipelines.urls import is_login_page, key_of
 from storage import frontier, pages, seeds, sites, state
 from storage.frontier import BLOCKED, CRAWL, DEAD, ERRANDS, FINE, NEEDS_JAVASCRIPT, OVER_BUDGET, REDIRECTED, WAITING
 from storage.store import transaction
@@ -49,16 +50,17 @@ class Ledger:
             else:
                 self._open_crawl(given)
         self._redirects = Redirects(books, self._expansion)
+        self._spellings = Spellings(books)
         self._listings = Listings(books, self.strategy)
 
     def commit(self, results: Sequence[Result], errands: Sequence[str] = (), pauses: Sequence[Pause] = ()) -> Receipt:
         books = self.books
         books.receipt = Receipt()
-        results = [_as_redirect(result) for result in results]
+        results = [_reconsidered(result) for result in results]
         notices = [result for result in results if isinstance(result, Notice)]
         items = [result for result in results if isinstance(result, PageItem)]
         with transaction(self.db):
-            notices = [self._respelled(notice) for notice in notices]
+            notices = [self._spellings.reconsider(notice) for notice in notices]
             self._store(items, notices)
             self._retire_moved([notice for notice in notices if notice.permanent])
             for notice in notices:
@@ -104,9 +106,11 @@ class Ledger:
         unchanged = [notice.entry.id for notice in notices if notice.state == FINE]
         if unchanged:
             pages.confirm(self.db, unchanged, self.run_id, timestamp())
+        moves.come_home(books, [(page.node, page.item.addresses[page.item.url]) for page in fetched])
         outcomes = [_outcome(item) for item in [*(page.item for page in fetched), *listings]] + notices
         with_page = {page.node.id for page in fetched}.union(unchanged)
         spenders = self._settle(outcomes, with_page)
+        books.queue.make_pages([notice.entry.id for notice in notices if notice.is_page])
         if self._expansion:
             self._expansion.expand([_visit(page) for page in fetched])
             if not books.round.refresh:
@@ -129,8 +133,10 @@ class Ledger:
             if notice.state == WAITING:
                 books.receipt.note(entry.domain, entry.priority)
                 continue
-            if entry.hops and node.depth == 0 and notice.state in (FINE, NEEDS_JAVASCRIPT):
-                self._redirects.arrive(node)
+            if entry.hops and not entry.listing and notice.state in (FINE, NEEDS_JAVASCRIPT):
+                moves.arrive(books, node)
+            elif entry.hops and node.depth == 0 and notice.state != REDIRECTED:
+                outcomes |= {seed.site_id: (notice.state, notice.reason) for seed in seeds.ending_at(self.db, node.id)}
             if entry.id in with_page:
                 books.budget.spend(node.site_id)
                 spenders.add(node.site_id)
@@ -138,10 +144,6 @@ class Ledger:
                 outcomes[node.site_id] = notice.state, None if notice.state == FINE else notice.reason
         sites.note_outcomes(self.db, outcomes)
         return spenders
-
-    def _respelled(self, notice: Notice) -> Notice:
-        untried = notice.state == DEAD and notice.again and notice.entry.depth == 0 and self._expansion
-        return Notice(notice.entry, WAITING) if untried and self._redirects.try_next_spelling(notice.entry) else notice
 
     def _retire_moved(self, notices: list[Notice]) -> None:
         """A stored page that now redirects for good ends with a version that says so."""
@@ -182,12 +184,17 @@ class Ledger:
         return "; ".join(notes)
 
 
-def _as_redirect(result: Result) -> Result:
-    """A meta refresh to another page is a redirect like any other."""
-    if isinstance(result, PageItem) and result.entry and result.status == 200:
-        target = result.content.redirect
-        if target and key_of(target) != key_of(result.url):
-            return Notice(result.entry, REDIRECTED, location=target, permanent=True)
+def _reconsidered(result: Result) -> Result:
+    """Some responses turn out, once parsed, not to be what they were fetched as."""
+    if not isinstance(result, PageItem) or not result.entry or result.status != 200:
+        return result
+    entry, content = result.entry, result.content
+    if content.redirect and key_of(content.redirect) != key_of(result.url):
+        return Notice(entry, REDIRECTED, location=content.redirect, permanent=True)
+    if entry.listing and content.text and "html" in result.header("content-type") and ".xml" not in result.url:
+        return Notice(entry, WAITING, is_page=True)
+    if entry.hops and entry.depth == 0 and is_login_page(result.url):
+        return Notice(entry, BLOCKED, "it leads to a login page")
     return result
 
 

@@ -25,7 +25,6 @@ def begin_round(books: Books, run_id: int) -> None:
         books.round = Round(run_id, refresh=True, last_url_id=bulk.next_value(db, "url") - 1)
         books.queue.begin_refresh()
         seeds.return_to_start(db)
-    books.round.finished = False
     state.remember(db, "round", asdict(books.round))
     books.queue.retry()
     books.budget.restore(books.queue.spent(books.round.first_run))
@@ -40,6 +39,7 @@ def plant(books: Books, given: Sequence[Seed]) -> None:
         for node, seed in zip(reversed(nodes), reversed(given), strict=True)
     }
     seeds.keep(books.db, list(rows.values()))
+    seeds.respell_unfetched(books.db, {node.id: seed.url for node, seed in zip(nodes[::-1], given[::-1], strict=True)})
     books.seed_sites.update(node.site_id for node in nodes)
     if not books.seed_sites:
         raise UserError("there are no seeds; give a file with one web address a line")

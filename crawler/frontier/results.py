@@ -17,6 +17,8 @@ class Notice:
     again: bool = False  # the next run should try once more
     location: str | None = None  # of a redirect
     permanent: bool = False
+    unreachable: bool = False  # its server gave no answer at all
+    is_page: bool = False  # it was taken for a sitemap or feed
 
 
 Result = PageItem | Notice

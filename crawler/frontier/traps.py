@@ -39,6 +39,8 @@ class Traps:
         if len(self._texts) >= _REMEMBERED:
             self._texts.clear()
         self._texts.add(text)
+        if self._shapes:
+            self._shapes.pop(_shape(site_id, url), None)  # URLs like this one do lead to something new
         return False
 
     def why(self, site_id: int, url: str, *, barren_parent: bool) -> str | None:
@@ -46,7 +48,7 @@ class Traps:
         if reason := malformed(url):
             return reason
         if barren_parent:
-            shape = site_id, _VARYING.sub("#", _path(url).lower())
+            shape = _shape(site_id, url)
             self._shapes[shape] += 1
             if self._shapes[shape] > _LINKS_A_SHAPE:
                 return "pages with nothing new keep linking to more URLs like it"
@@ -74,6 +76,10 @@ def _grows(parts: list[str], part: str) -> bool:
     """/a/a/a and /a/b/a/b/a repeat a stretch; /api/v1/api/docs/api only reuses a word."""
     *_, first, second, third = (place for place, other in enumerate(parts) if other == part)
     return parts[first:second] == parts[second:third] or parts.count(part) > _REPEATS
+
+
+def _shape(site_id: int, url: str) -> tuple[int, str]:
+    return site_id, _VARYING.sub("#", _path(url).lower())
 
 
 def _path(url: str) -> str:

@@ -89,7 +89,7 @@ class SessionSpider(Spider):
             "verbatim_url": True,
         }
         validators = {"If-None-Match": entry.etag, "If-Modified-Since": entry.last_modified}
-        headers = {name: value for name, value in validators.items() if value}
+        headers = {name: value for name, value in validators.items() if value and value.isprintable()}
         return Request(entry.url, self.parse_page, headers=headers, meta=meta, errback=self.page_failed)
 
     def parse_page(self, response: Response) -> PageItem | None:
@@ -129,7 +129,7 @@ class SessionSpider(Spider):
 
 def _without_page(entry: Entry, response: Response, digest: int) -> Notice | None:
     status = response.status
-    if entry.digest is not None and (status == 304 or (status == 200 and digest == entry.digest)):
+    if (status == 304 and (entry.etag or entry.last_modified)) or (status == 200 and digest == entry.digest):
         return Notice(entry, FINE)
     if target := location(response):
         return Notice(entry, REDIRECTED, location=target, permanent=status in (301, 308))

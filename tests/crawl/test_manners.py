@@ -50,7 +50,7 @@ def test_a_slow_site_is_left_for_the_next_run_once_the_others_are_done(web, craw
     web.pages = star("slow.test", 9) | star("quick.test", 2)
     web.pages["http://slow.test/robots.txt"] = text("User-agent: *\nCrawl-delay: 5")
     status = crawl("http://slow.test/", "http://quick.test/", patience=1)
-    assert status.pages == 4
+    assert [pages for *_, pages in status.seeds] == [0, 3]
     assert "left for the next run: 1" in status.stop_reason
     assert "5 s between requests" in status.seeds[0][2]
 
@@ -147,3 +147,25 @@ def test_each_seed_gets_its_outcome(web, crawl):
         "http://app.test/": "needs JavaScript",
     }
     assert outcomes(crawl(*wanted)) == wanted
+
+
+@pytest.mark.parametrize("reply", [Reply(status=500), Reply(status=429, headers={"Retry-After": "0"})])
+def test_a_site_that_keeps_failing_is_left_for_the_next_run(project, web, crawl, reply):
+    web.pages, web.fallback = {"http://a.test/": star("a.test", 40)["http://a.test/"]}, reply
+    web.pages["http://a.test/robots.txt"] = text("")
+    crawl("http://a.test/")
+    assert len(web.asked()) < 40
+    assert project.column("select count(*) from fetches where reason like 'it keeps answering%'")[0] > 25
+
+
+def test_one_blogs_crawl_delay_is_not_its_platforms(web, crawl):
+    web.pages = {f"http://{name}.wordpress.com/": name for name in ("ann", "bob", "cat")}
+    seeds = list(web.pages)
+    web.pages["http://ann.wordpress.com/robots.txt"] = text("User-agent: *\nCrawl-delay: 600")
+    assert crawl(*seeds, site_concurrency=1).pages == 3
+
+
+def test_a_refresh_asks_robots_txt_again_for_what_it_denied(web, crawl):
+    web.pages = star("a.test", 1) | {"http://a.test/robots.txt": in_turn(text("User-agent: *\nDisallow: /p"), text(""))}
+    assert crawl("http://a.test/").pages == 1
+    assert crawl(refresh=True).pages == 2

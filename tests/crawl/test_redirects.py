@@ -115,3 +115,49 @@ def test_a_bare_domain_falls_back_from_https_to_http(web, crawl, stored):
 def test_a_redirect_off_the_web_is_not_followed(web, crawl):
     web.pages = {"http://a.test/": Reply(status=302, headers={"Location": "file:///no/such/file"})}
     assert crawl("http://a.test/").seeds[0][1:3] == ("dead", "HTTP 302 leads to no web address")
+
+
+def test_a_sitemap_that_redirects_takes_no_page_away(project, web, crawl, stored):
+    web.pages = {
+        "http://a.test/": redirect("/en/"),
+        "http://a.test/en/": in_turn(page("Home", "first"), page("Home", "second")),
+        "http://a.test/sitemap.xml": redirect("/"),
+        "http://b.test/": page("B", "b"),
+        "http://b.test/sitemap.xml": redirect("/site-map"),
+        "http://b.test/site-map": page("Map", link("/deep")),
+        "http://b.test/deep": page("Deep", "deep"),
+    }
+    crawl("http://a.test/", "http://b.test/")
+    assert stored() == ["http://a.test/en/", "http://b.test/", "http://b.test/deep", "http://b.test/site-map"]
+    crawl(refresh=True)
+    assert project.column("select text from pages where site = 'a.test'") == ["second"]
+
+
+def test_a_bare_seed_recovers_from_an_outage_and_a_corrected_one_is_believed(web, crawl, stored):
+    web.fallback = Reply(headers={"Content-Length": "9", "Connection": "close"})
+    assert crawl("a.test", "https://b.test/").pages == 0
+    web.pages, web.fallback = {"http://a.test/": "A", "http://b.test/": "B"}, Reply(status=404)
+    crawl("a.test", "http://b.test/")
+    assert stored() == list(web.pages)
+
+
+def test_a_page_behind_another_sites_gate_stays_in_its_own(project, web, crawl):
+    web.pages = {
+        "http://a.test/": page("A", link("/post")),
+        "http://a.test/post": in_turn(redirect("http://sso.test/gate"), page("Post", link("/"))),
+        "http://sso.test/gate": redirect("http://a.test/post"),
+    }
+    crawl("http://a.test/")
+    assert project.column("select site from pages") == ["a.test"] * 2
+    assert project.rows("select * from site_links") == []
+
+
+def test_seeds_that_lead_into_one_other_site_stay_apart(project, web, crawl):
+    web.pages = {f"http://{name}.test/": redirect(f"http://big.test/products/{name}") for name in "ab"}
+    web.pages |= {f"http://big.test/products/{name}": page(name, name + link("/")) for name in "ab"}
+    web.pages |= {f"http://{name}.test/": redirect("http://facebook.com/login") for name in "cd"}
+    web.pages["http://facebook.com/login"] = "Log in"
+    status = crawl(*(f"http://{name}.test/" for name in "abcd"), scope="seeds")
+    assert [outcome for _, outcome, _, _ in status.seeds] == ["moved", "moved", "blocked", "blocked"]
+    assert project.rows("select site, title from pages order by 1") == [("a.test", "a"), ("b.test", "b")]
+    assert project.rows("select * from site_aliases") == []

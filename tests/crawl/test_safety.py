@@ -1,14 +1,15 @@
 """The guard is tried as a pure function, and on this test's own loopback servers."""
 
 import gzip
+import socket
 import ssl
 import subprocess
+import threading
 import zlib
 
 import brotli
 import pytest
 import zstandard
-from aiohttp import ThreadedResolver
 
 import sitescape
 from crawler.fetching.guard import PrivateAddress, check_host, is_public
@@ -59,13 +60,13 @@ def inner():
 @pytest.fixture(autouse=True)
 def looked_up(monkeypatch):
     """Every name resolves to loopback, where only this test's servers listen."""
-    names, resolve = [], ThreadedResolver.resolve
+    names, lookup = [], socket.getaddrinfo
 
-    def to_loopback(self, host, port, family):
+    def to_loopback(host, *rest):
         names.append(host)
-        return resolve(self, "127.0.0.1", port, family)
+        return lookup("127.0.0.1", *rest)
 
-    monkeypatch.setattr(ThreadedResolver, "resolve", to_loopback)
+    monkeypatch.setattr(socket, "getaddrinfo", to_loopback)
     return names
 
 
@@ -105,6 +106,21 @@ def test_behind_a_proxy_no_name_is_resolved_and_literals_are_still_refused(web, 
     crawl("http://a.test/")
     assert looked_up == []
     assert [request.url for request in web.asked()] == ["http://a.test/", "http://b.test/"]
+
+
+def test_names_that_are_slow_to_fail_do_not_queue_ahead_of_others(web, direct, crawl, monkeypatch):
+    answered, lookup = threading.Event(), socket.getaddrinfo
+
+    def hang_until_the_live_one_is_fetched(host, *rest):
+        if host.startswith("dead"):
+            answered.wait(40)
+            raise socket.gaierror
+        return lookup(host, *rest)
+
+    monkeypatch.setattr(socket, "getaddrinfo", hang_until_the_live_one_is_fetched)
+    web.pages = {f"{direct}/": lambda request: answered.set() or "alive"}
+    status = crawl(*(f"http://dead{n}.test:{web.server.server_port}/" for n in range(40)), f"{direct}/", depth=0)
+    assert status.pages == 1
 
 
 def test_certificates_are_checked(project, web, direct, crawl):
