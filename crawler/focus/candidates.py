@@ -19,7 +19,7 @@ from storage.focus import Sighting, Target
 CAPACITY = 8192
 SOURCES = 12  # of the pages that point to a link, the most relevant
 ADDRESS_WIDTH = 96
-WORDINGS = 8  # how many of a link's anchors and contexts are read
+WORDINGS = 3  # how many of a link's anchors and contexts are read
 _ANCHOR_CHARACTERS, _CONTEXT_CHARACTERS = 100, 300
 _SHAPE = str.maketrans("123456789", "0" * 9)
 

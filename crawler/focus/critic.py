@@ -42,6 +42,8 @@ class Critic:
         awaited = any(v.example is not None or (few and v.node.depth == 0) for v in visits)
         if awaited or scores.count >= _GROWTH * self._learned_at:
             self.learn(dict(zip(ids.tolist(), vectors, strict=True)))
+        else:
+            self._lesson.verdicts.update((visit.node.id, 1.0) for visit in visits if visit.node.depth == 0)
         for visit, relevance in zip(visits, self._rate(ids, vectors).tolist(), strict=True):
             visit.relevance = relevance if self.topic else None
 

@@ -20,7 +20,7 @@ _SIGNS = {
     "context": (4.0, 0.5),
     "familiar name": (2.5, 2.0),
     "familiar context": (9.0, 2.0),
-    "votes": (0.4, 0.1),  # the relevance of the linking pages, each shared among its links
+    "votes": (0.6, 0.1),  # the relevance of the linking pages, each shared among its links
     "sources": (1.4, 0.3),  # their mean relevance
     "page yield": (1.5, 1.0),
     "block yield": (4.5, 1.0),
@@ -113,7 +113,7 @@ class Odds:
         return np.asarray(
             _CHOSEN_SITE * sites["chosen"]
             + _EACH_DOUBLING_OF_PAGES * np.log2(1 + sites["pages"])
-            + _EACH_DOUBLING_OF_SEEDS * np.log2(np.maximum(sites["seeds"], 1))
+            + _EACH_DOUBLING_OF_SEEDS * np.log2(np.maximum(np.bitwise_count(sites["seeds"]), 1.0))
             + _EACH_DETOUR * self.detours(slots)
             + _CHORE * (candidates.kinds[slots] == CHORE)
             - _FAIRNESS * ((finds + 1) / (finds.max() + 1))[segments]

@@ -1,7 +1,6 @@
 """What is known of each fetched page and each site, in arrays that the store's ids index."""
 
 import sqlite3
-from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
@@ -11,7 +10,7 @@ from mining.text.vectors import Array
 from storage import bulk, focus
 
 _PAGE = np.dtype([("site", "i4"), ("order", "i4"), ("relevance", "f4"), ("links", "i4"), ("detour", "i4")])
-_SITE = np.dtype([("pages", "i4"), ("total", "f8"), ("squares", "f8"), ("seeds", "i4"), ("chosen", "?")])
+_SITE = np.dtype([("pages", "i4"), ("total", "f8"), ("squares", "f8"), ("seeds", "u8"), ("chosen", "?")])
 
 
 class Scores:
@@ -22,7 +21,6 @@ class Scores:
         self.pages: Any = np.zeros(1, _PAGE)
         self.sites: Any = np.zeros(1, _SITE)
         self.count = 0
-        self._seeds_linking: dict[int, set[int]] = defaultdict(set)
 
     def restore(self, arriving: set[int]) -> None:
         """Read the store's pages, but for those about to be entered."""
@@ -65,11 +63,9 @@ class Scores:
         return np.where(self.sites["chosen"][site_ids], 1, self.site_relevance(site_ids))
 
     def note_seed_links(self, pairs: Iterable[tuple[int, int]]) -> None:
-        """Pairs of (a seed's site, a site that it links to)."""
-        seeds = self.sites["seeds"]
-        for source, target in pairs:
-            self._seeds_linking[target].add(source)
-            seeds[target] = len(self._seeds_linking[target])
+        """Pairs of (a seed's site, a site that it links to). Each seed sets one of 64 bits."""
+        sources, targets = np.array(list(pairs), np.uint64).reshape(-1, 2).T
+        np.bitwise_or.at(self.sites["seeds"], targets, np.uint64(1) << sources % np.uint64(64))
 
 
 def _at_least(rows: Array, length: int) -> Array:

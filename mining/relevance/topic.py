@@ -15,14 +15,15 @@ from mining.text.vectors import Array, unit
 LINE = 0.5  # relevance from here up counts as on topic
 SEGMENTS = 12
 
-_ALIKE = 0.3  # examples are one segment down to this share of the usual cosine between nearest examples
-_SHARED = 1.5  # how many examples' weight the related ones have in each segment
+_ALIKE = 0.25  # examples are one segment down to this share of the usual cosine between nearest examples
+_SHARED = 2.0  # how many examples' weight the related ones have in each segment
 _USUAL, _LOOSEST, _TIGHTEST = 0.5, 0.25, 0.65  # the cosine of an on-topic page to its segment
-_MIDPOINT, _STEEPNESS = 0.66, 6.0
-_RIDGE, _LENT = 1.0, 0.4
+_MIDPOINT, _STEEPNESS = 0.72, 6.0  # of the logistic curve from a page's share of that cosine to its relevance
+_FEEDBACK = 0.3
+_RIDGE, _LENT = 1.0, 0.5
 _CHANCE = 0.1  # the cosine that unrelated texts reach
 _NEAR = 0.2  # English pages no farther apart share a topic; in other languages all pages lie close together
-_TAKEN_OUT = 0.7  # of an English background, which a focused crawl draws from close to the topic
+_TAKEN_OUT = 0.6  # of an English background, which a focused crawl draws from close to the topic
 _FAR = 0.3  # a page this much farther from the examples than they are from each other is surely off topic
 
 
@@ -46,6 +47,7 @@ class Topic:
         basis = np.linalg.qr(self._segments.T)[0]
         apart = against - against @ basis @ basis.T  # only what sets them apart from the topic
         self._against = unit(apart) * (np.linalg.norm(apart, axis=1, keepdims=True) > _CHANCE)
+        self._segments = self._widened(met)
         self._pointers = self._point(np.vstack([wanted.pages, met]))
 
     def judge(self, pages: Array) -> tuple[Array, Array]:
@@ -75,6 +77,13 @@ class Topic:
         if self._objection(centred)[0]:
             direction = direction - self._against[(self._against @ centred[0]).argmax()]
         return np.asarray(parts @ direction)
+
+    def _widened(self, met: Array) -> Array:
+        """Each segment leans a little toward its most relevant pages."""
+        relevance, segments = self.judge(met)
+        weights = relevance**2 * (segments == np.arange(len(self._segments))[:, None])
+        lean = weights @ self._centred(met) / (5 + weights.sum(axis=1, keepdims=True))
+        return unit(self._segments + _FEEDBACK * lean).astype(np.float32)
 
     def _point(self, pages: Array) -> Array:
         """Each segment's direction for short texts, which share little of the background.
