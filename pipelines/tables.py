@@ -3,6 +3,7 @@
 import csv
 import io
 import logging
+import os
 import re
 import unicodedata
 import zipfile
@@ -50,7 +51,7 @@ class Row:
 def read_table(path: Path, columns: Sequence[Column], *, plain_list: bool = False) -> Iterator[Row]:
     """The rows under the header, stripped, without empty rows and `#` comments.
 
-    With `plain_list`, a file without a header is taken as one value a line for the first column.
+    With `plain_list`, a file with neither header nor columns is taken as one value a line for the first column.
     """
     for lines in _readings(path):
         top = list(islice(lines, _HEADER_ROWS))
@@ -64,10 +65,15 @@ def read_table(path: Path, columns: Sequence[Column], *, plain_list: bool = Fals
         if found:
             layout, top, lines = max(found, key=lambda reading: reading[0].matches)
             return _rows(path, chain(top[layout.start :], lines), layout, columns)
-    if plain_list:
+    if plain_list and not _has_columns(path):
         lines = next(_readings(path, whole_lines=True))
         return _rows(path, lines, _Layout(0, [], {columns[0].name: 0}), columns)
     raise UserError(_missing(path, columns))
+
+
+def names_a_table(text: str) -> bool:
+    """Whether an argument means a file and not a site: a missing sites.csv would pass for a domain."""
+    return os.path.isfile(text) or ("://" not in text and text.lower().endswith((".csv", ".tsv", ".txt", *_WORKBOOKS)))  # noqa: PTH113
 
 
 def read_text(path: Path) -> str:
@@ -157,6 +163,15 @@ def _by_values(top: list[Line], columns: Sequence[Column], path: Path) -> _Layou
     even = {widths[index] for index in hits[place]} == {widths[first]} and path.suffix.lower() != ".txt"
     has_columns = len(headings) > 1 or (widths[first] > 1 and even and len(hits[place]) > 1)
     return _Layout(start, headings, places, (len(hits[place]), has_columns))
+
+
+def _has_columns(path: Path) -> bool:
+    """Whether most lines are cut into cells. A comma or semicolon is punctuation in a .txt file, or before a space."""
+    cut = re.compile(r"\t" if path.suffix.lower() == ".txt" else r"\t|[;,|](?! )")
+    top = [cells for _, cells in islice(next(_readings(path, whole_lines=True), iter(())), _HEADER_ROWS)]
+    if _is_workbook(path):
+        return sum(len(cells) > 1 for cells in top) > len(top) / 2
+    return sum(bool(cut.search(line)) for (line,) in top) > len(top) / 2
 
 
 def _tops(path: Path) -> Iterator[tuple[list[Line], Iterator[Line]]]:
@@ -286,4 +301,5 @@ def _missing(path: Path, columns: Sequence[Column]) -> str:
         return f"{path} is empty"
     header = max((cells for _, cells in top), key=lambda cells: (len(_places(cells, columns)), len(cells)))
     missing = [column.name for column in columns if column.required and column.name not in _places(header, columns)]
-    return f"{path} has no column {' or '.join(map(repr, missing))}; its header seems to be {', '.join(header)[:200]!r}"
+    names = " or ".join(map(repr, missing or [columns[0].name]))
+    return f"{path} has no column {names}; its header seems to be {', '.join(header)[:200]!r}"

@@ -17,13 +17,12 @@ from crawler.sources.line import SourceError
 from crawler.sources.source import Backlink, Source
 from crawler.spiders.inquiring import InquiringSpider, whole_number
 from pipelines.backlinks import Naming, verify
+from pipelines.tables import names_a_table
 from storage import backlinks, store
 from storage.backlinks import PER_SITE, Report
 from storage.errors import UserError
 
 Sites = str | os.PathLike[str] | Iterable[str]
-
-_FILE_ENDINGS = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods")
 
 
 class BacklinkSpider(InquiringSpider):
@@ -117,12 +116,11 @@ class BacklinkSpider(InquiringSpider):
 
 
 def _read_sites(given: Sites) -> list[str]:
-    """Each item is a site or a seed file. A name like sites.csv would pass for a domain, were its file missing."""
+    """Each item is a site or a seed file."""
     if isinstance(given, str) and not os.path.isfile(given):  # noqa: PTH113
         given = re.findall(r"[^\s,]+", given)
     urls = []
     for item in [given] if isinstance(given, str | os.PathLike) else given:
         text = os.fspath(item)
-        is_file = os.path.isfile(text) or ("://" not in text and text.lower().endswith(_FILE_ENDINGS))  # noqa: PTH113
-        urls += [seed.url for seed in (read_seeds(Path(text)) if is_file else [typed_seed(text)])]
+        urls += [seed.url for seed in (read_seeds(Path(text)) if names_a_table(text) else [typed_seed(text)])]
     return urls

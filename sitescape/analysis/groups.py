@@ -51,8 +51,10 @@ def find_groups(
     """Count, group and store. Give `names` and perhaps `keywords`, to be counted in `source`, or else `counts`."""
     if bool(names) == bool(counts) or (counts and (keywords or source != "store")) or (pairs and not counts):
         raise UserError("give --names FILE (and perhaps --keywords, --source), or --counts FILE (and perhaps --pairs)")
-    if method not in ("mixture", "spectral") or (groups is not None and not 1 <= groups <= MOST_GROUPS):
-        raise UserError(f"the method must be mixture or spectral, and the number of groups from 1 to {MOST_GROUPS}")
+    if method not in ("mixture", "spectral"):
+        raise UserError(f"there is no method {method!r}; choose mixture or spectral")
+    if groups is not None and not 1 <= groups <= MOST_GROUPS:
+        raise UserError(f"the number of groups must be from 1 to {MOST_GROUPS}")
     with store.writing(db_path, create=bool(counts or (keywords and source != "store"))) as db:
         deleted = Deleted(deleted_digests(db))
     if counts:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from mining.stakeholders.lexicon import TYPES, Cue, Lexicon, parse_cues
 from mining.stakeholders.names import Gazetteer, Party, name_key, names_in_title
 from pipelines.backlinks import Naming
-from pipelines.tables import Column, Row, folded, read_table, skip_row
+from pipelines.tables import Column, Row, folded, names_a_table, read_table, skip_row
 from pipelines.urls import from_typed, key_of
 from storage import predictions, stakeholders
 from storage.errors import UserError
@@ -78,24 +78,36 @@ def read_companies(
 ) -> dict[str, list[str]]:
     """Each company's site, with the other domains and names given for it."""
     companies: dict[str, list[str]] = {}
+    files = [file] if file else []
     for text in typed:
-        if not (site := known.find(text)):
+        if names_a_table(text):
+            files.append(Path(text))
+        elif site := known.find(text):
+            companies[site] = []
+        else:
             raise UserError(f"{text!r} is neither a web address nor the name of a site in the store")
-        companies[site] = []
-    for row in read_table(file, _COMPANIES, plain_list=True) if file else ():
-        if site := known.find(row["website"] or row["name"]):
-            others = [row["name"], *re.split(r"[;|,\s]+", row["domains"]), *re.split(r"[;|\n]", row["names"])]
-            companies.setdefault(site, []).extend(filter(None, map(str.strip, others)))
-        elif file:
-            skip_row(file, row, f"{row['website'][:80]!r} is neither a web address nor the name of a known site")
-    if file and not companies:
-        raise UserError(f"{file} names no company; write one site a line, such as example.com")
+    for each in files:
+        for site, others in _listed(each, known):
+            companies.setdefault(site, []).extend(others)
     if aliases:
         if len(companies) != 1:
             raise UserError(
                 "--alias goes with one company; for several, use --companies with columns domains and names"
             )
         next(iter(companies.values())).extend(aliases)
+    return companies
+
+
+def _listed(file: Path, known: Sites) -> list[tuple[str, list[str]]]:
+    companies = []
+    for row in read_table(file, _COMPANIES, plain_list=True):
+        if site := known.find(row["website"] or row["name"]):
+            others = [row["name"], *re.split(r"[;|,\s]+", row["domains"]), *re.split(r"[;|\n]", row["names"])]
+            companies.append((site, list(filter(None, map(str.strip, others)))))
+        else:
+            skip_row(file, row, f"{row['website'][:80]!r} is neither a web address nor the name of a known site")
+    if not companies:
+        raise UserError(f"{file} names no company; write one site a line, such as example.com")
     return companies
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from pipelines.tables import Column, read_table, skip_row
 from sitescape.analysis.stakeholders_files import AUTOMATIC, Sites, read_types
+from sitescape.exports.files import check_writable, ending
 from sitescape.exports.sheets import write_sheet
 from storage import runs, stakeholders, store
 from storage.errors import UserError
@@ -15,12 +16,24 @@ SHEET = ("company", "site", "type", "correction", "confidence", "quote", "url", 
 def export_review(path: store.StorePath, out: str | Path, rows: int = 100) -> int:
     """Write the least certain rows with an empty column `correction`, and return their number."""
     out = Path(out)
+    check_sheet(out)
     with store.reading(path) as db:
         if not (found := list(stakeholders.least_certain(db, rows))):
             raise UserError("there is nothing to review; type some stakeholders with `sitescape stakeholders COMPANY`")
-        if _holds_unread_work(db, out):
+        if _holds_something(out) and _holds_unread_work(db, out):
             raise UserError(f"{out} holds corrections that are not in the store; read them with --corrections first")
     return write_sheet(out, SHEET, found)
+
+
+def check_sheet(out: Path) -> None:
+    """A sheet must be one that can be read back, and may replace only an earlier one: never a file of labels."""
+    ending(out, (".csv", ".xlsx"))
+    check_writable(out)
+    if _holds_something(out):
+        try:
+            read_table(out, [Column("correction")])
+        except UserError:
+            raise UserError(f"{out} is not a review sheet, and would be replaced; name another file") from None
 
 
 def import_corrections(path: store.StorePath, file: str | Path) -> int:
@@ -45,11 +58,11 @@ def import_corrections(path: store.StorePath, file: str | Path) -> int:
     return len(types)
 
 
+def _holds_something(file: Path) -> bool:
+    return file.exists() and file.stat().st_size > 0
+
+
 def _holds_unread_work(db: sqlite3.Connection, file: Path) -> bool:
-    try:
-        read_table(file, [Column("correction")])
-    except UserError:  # no file, or no review sheet
-        return False
     corrected = {(company, site): type_ for company, site, type_ in stakeholders.corrections(db)}
     rows = read_types(file, Sites(db), review=True)
     return any(type_ not in ("", corrected.get(pair, AUTOMATIC)) for _, pair, type_ in rows)

@@ -37,10 +37,13 @@ def command(
 ) -> None:
     """Type the sites that link to each company, or that its pages name.
 
-    A company is a site; without one, the seeds are taken. Given alone, --review and --corrections type nothing anew.
+    COMPANY is a site, or a file as for --companies; without one, the seeds are taken. Given alone, --review and
+    --corrections type nothing anew.
     """
     from sitescape.analysis import stakeholders_review
 
+    if review:
+        stakeholders_review.check_sheet(review)
     if corrections:
         note(f"{stakeholders_review.import_corrections(db, corrections):,} correction(s) applied.")
     if not (review or corrections) or any(options[name] for name in options.keys() - {"features", "algorithm"}):

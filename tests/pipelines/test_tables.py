@@ -61,3 +61,19 @@ def test_the_message_names_the_cause(project, name, content, cause):
 def test_accents_that_were_saved_apart_are_joined_to_their_letters(project):
     (row,) = read_table(project.file("a.csv", "name,about\nJose\u0301,cafe\u0301"), COLUMNS)
     assert (row["name"], row["description"]) == ("Jos\u00e9", "caf\u00e9")
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [("a.csv", "Founder,Firm\nAda,Acme\nBo,"), ("a.csv", "Founder;Firm\nAda;Acme"), ("a.txt", "Founder\tFirm\nAda\tA")],
+)
+def test_a_table_under_other_headings_is_not_taken_for_a_list(project, name, text):
+    with pytest.raises(UserError, match="no column 'name'; its header seems to be 'Founder, Firm'"):
+        read_table(project.file(name, text), [Column("name", required=False)], plain_list=True)
+
+
+@pytest.mark.parametrize(("name", "comma"), [("a.csv", ", "), ("a.txt", ",")])
+def test_commas_within_the_values_of_a_list_make_no_table(project, name, comma):
+    values = [f"Byron{comma}Ada", f"Lind{comma}Bo"]
+    rows = read_table(project.file(name, "\n".join(values)), [Column("name")], plain_list=True)
+    assert [row["name"] for row in rows] == values

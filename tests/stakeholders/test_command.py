@@ -172,3 +172,18 @@ def test_types_are_read_however_they_are_typed(market, caplog):
     assert "none can be held out" in caplog.text
     with pytest.raises(UserError, match="holds no labels"):
         type_stakeholders(market.db, ["acme.test"], labels=market.file("l.csv", "company,url,label\na.test,b.test,"))
+
+
+def test_a_file_may_stand_for_companies_and_a_missing_one_is_no_site(market):
+    rows = type_stakeholders(market.db, [str(market.file("firms.csv", "name,url\nAcme,acme.test"))]).rows
+    assert rows and [row[:3] for row in rows] == [row[:3] for row in type_stakeholders(market.db, ["acme.test"]).rows]
+    with pytest.raises(UserError, match="there is no file"):
+        type_stakeholders(market.db, ["absent.csv"])
+
+
+def test_a_review_sheet_replaces_no_other_file_and_can_be_read_back(market):
+    labels = market.file("labels.csv", "company,url,label\nacme.test,bolt.test,partner")
+    assert "not a review sheet" in market.run("stakeholders", "acme.test", "--review", labels, status=2).stderr
+    assert labels.read_text().endswith("partner")
+    with pytest.raises(UserError, match=r"must end in \.csv or \.xlsx,"):
+        export_review(market.db, market.folder / "sheet.jsonl")
