@@ -16,7 +16,7 @@ from mining.text.vectors import Array
 from storage import focus, state
 from storage.focus import Text
 
-_GROWTH = 1.2  # of the crawl between two lessons, which keeps their cost for a page from growing
+_GROWTH = 1.15  # of the crawl between two lessons, which keeps their cost for a page from growing
 
 
 class Critic:

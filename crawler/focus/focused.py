@@ -11,8 +11,9 @@ from crawler.focus.strategy import Strategy, Visit
 from crawler.options import CrawlOptions
 from storage import focus
 
-_LEAST_WINDOW = 4
-_SHARE_OF_PAGES, _SHARE_OF_BUDGET = 8, 32  # one in so many may be fetched ahead of the evidence
+_LEAST_WINDOW = 2
+_SHARE_OF_PAGES, _SHARE_OF_BUDGET = 16, 30  # one in so many may be fetched ahead of the evidence
+_SCARCE = 100  # pages of the budget that have no such share
 
 
 class Focused(Strategy):
@@ -60,4 +61,4 @@ class Focused(Strategy):
         """Links wait for the seeds to come in, and a small budget waits for the evidence."""
         pages = max(self.scores.count, self._stored)
         usual = self._seeds_in_at - pages if pages < self._seeds_in_at else _LEAST_WINDOW
-        self.window = max(usual, pages // _SHARE_OF_PAGES, self.options.max_pages // _SHARE_OF_BUDGET)
+        self.window = max(usual, pages // _SHARE_OF_PAGES, (self.options.max_pages - _SCARCE) // _SHARE_OF_BUDGET)

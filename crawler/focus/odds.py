@@ -18,8 +18,8 @@ _SIGNS = {
     "constant": (-2.5, 1.0),
     "name": (5.5, 0.5),  # how close the anchors and the URL are to the topic
     "context": (4.0, 0.5),
-    "familiar name": (2.5, 2.0),
-    "familiar context": (9.0, 2.0),
+    "familiar name": (3.0, 2.0),  # how much they read like the pages around the topic
+    "familiar context": (11.0, 2.0),
     "votes": (0.6, 0.1),  # the relevance of the linking pages, each shared among its links
     "sources": (1.4, 0.3),  # their mean relevance
     "page yield": (1.5, 1.0),

@@ -17,13 +17,13 @@ SEGMENTS = 12
 
 _ALIKE = 0.25  # examples are one segment down to this share of the usual cosine between nearest examples
 _SHARED = 2.0  # how many examples' weight the related ones have in each segment
-_USUAL, _LOOSEST, _TIGHTEST = 0.5, 0.25, 0.65  # the cosine of an on-topic page to its segment
-_MIDPOINT, _STEEPNESS = 0.72, 6.0  # of the logistic curve from a page's share of that cosine to its relevance
-_FEEDBACK = 0.3
-_RIDGE, _LENT = 1.0, 0.5
+_USUAL, _LOOSEST, _TIGHTEST = 0.5, 0.25, 0.7  # the cosine of an on-topic page to its segment
+_MIDPOINT, _STEEPNESS = 0.77, 6.0  # of the logistic curve from a page's share of that cosine to its relevance
+_FEEDBACK = 0.5  # the weight of the relevant pages found, against the examples' 1
+_RIDGE, _LENT = 1.0, 0.5  # the penalty and the weight of what those pages lend to short texts
 _CHANCE = 0.1  # the cosine that unrelated texts reach
 _NEAR = 0.2  # English pages no farther apart share a topic; in other languages all pages lie close together
-_TAKEN_OUT = 0.6  # of an English background, which a focused crawl draws from close to the topic
+_TAKEN_OUT = 0.5  # of an English background, which a focused crawl draws from close to the topic
 _FAR = 0.3  # a page this much farther from the examples than they are from each other is surely off topic
 
 
