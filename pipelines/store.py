@@ -9,14 +9,14 @@ from pipelines.stage import Stage
 class StorePipeline(Stage):
     async def process_item(self, item: PageItem) -> PageItem | dict[str, object]:
         await self.destination.keep(item)
-        return _feed_record(item) if self._feeds else item
+        return feed_record(item) if self._feeds else item
 
     @cached_property
     def _feeds(self) -> bool:
         return bool(self.crawler.settings.getdict("FEEDS"))
 
 
-def _feed_record(item: PageItem) -> dict[str, object]:
+def feed_record(item: PageItem) -> dict[str, object]:
     """For `scrapy crawl -O FILE`, whose formats hold no bytes."""
     content = item.content
     page = {"url": item.url, "status": item.status, "title": content.title, "main_text": content.main_text}

@@ -5,7 +5,7 @@ import json
 import re
 import sys
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
 
@@ -63,12 +63,17 @@ def print_rows(columns: Sequence[str], rows: Rows, format_: str = "table") -> No
         _print_table(columns, rows)
 
 
-def _print_json(columns: Sequence[str], rows: Rows) -> None:
+def as_json(columns: Sequence[str], rows: Rows) -> Iterator[str]:
+    """An object for each row. A column whose name is taken gets its number too."""
     encode = json.JSONEncoder(ensure_ascii=False, default=inert).encode
     names = [name if name not in columns[:n] else f"{name}_{n + 1}" for n, name in enumerate(columns)]
+    return (encode(dict(zip(names, row, strict=True))) for row in rows)
+
+
+def _print_json(columns: Sequence[str], rows: Rows) -> None:
     sys.stdout.write("[")
-    for n, row in enumerate(rows):
-        sys.stdout.write((",\n " if n else "") + encode(dict(zip(names, row, strict=True))))
+    for n, record in enumerate(as_json(columns, rows)):
+        sys.stdout.write((",\n " if n else "") + record)
     sys.stdout.write("]\n")
 
 

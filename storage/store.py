@@ -41,6 +41,7 @@ def writing(path: StorePath, *, create: bool = True, exclusive: bool = True) -> 
         if exclusive or found < FORMAT:
             stack.enter_context(_lock(path))
         db = stack.enter_context(closing(connect(path)))
+        db.execute("pragma cache_size = -32000")  # a batch's changes should fit, or they are written twice
         if found < FORMAT:
             _upgrade(db)
         yield db
@@ -61,7 +62,7 @@ def connect(path: StorePath) -> sqlite3.Connection:
     """One more connection to a store that `reading` or `writing` has checked."""
     db = sqlite3.connect(Path(path).absolute(), timeout=30, isolation_level=None, check_same_thread=False)
     db.execute("pragma synchronous = normal")
-    db.execute("pragma cache_size = -32000")
+    db.execute("pragma cache_size = -8000")
     return db
 
 
@@ -93,7 +94,7 @@ def _upgrade(db: sqlite3.Connection) -> None:
     from storage.migrations import migrate
 
     # Stamped first, so that a store whose making was cut short is still known as ours.
-    db.execute("pragma page_size = 16384")
+    db.execute("pragma page_size = 8192")
     db.execute(f"pragma application_id = {APPLICATION_ID}")
     db.execute("pragma journal_mode = wal")
     migrate(db)

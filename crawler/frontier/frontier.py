@@ -18,7 +18,7 @@ from crawler.options import CrawlOptions
 from storage.frontier import Entry
 
 _READ_AHEAD = 4, 64  # URLs of a domain, at first and at most
-_REMEMBERED = 5000  # domains; the manners of idle ones beyond that are forgotten
+_REMEMBERED = 20_000  # domains; the manners of idle ones beyond that are forgotten
 _EVIDENCE_SECONDS = 1.0
 
 

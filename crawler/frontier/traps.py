@@ -26,7 +26,7 @@ _VARYING = re.compile(rf"(?<==)[^&]*|\d+|{_MONTHS_AND_DAYS}|\b[0-9a-f]{{8,}}\b")
 class Traps:
     def __init__(self) -> None:
         self._texts: set[int] = set()
-        self._shapes: Counter[tuple[int, str]] = Counter()
+        self._shapes: dict[tuple[int, str], int] = {}  # of URLs that gave nothing new, and the links to more
 
     def is_barren(self, site_id: int, url: str, depth: int, content: Content) -> bool:
         """Whether the site has shown this text before. In a calendar or a very long chain, dates do not count."""
@@ -35,6 +35,7 @@ class Traps:
         dated = depth > _DEEP or _DATED_URL.search(_path(url).lower()) or _DATED_TITLE.search(content.title.lower())
         words = frozenset(_DATE_WORDS.sub(" ", content.text.lower()).split()) if dated else content.text_hash
         if (text := hash((site_id, words))) in self._texts:
+            self._shapes.setdefault(_shape(site_id, url), 0)
             return True
         if len(self._texts) >= _REMEMBERED:
             self._texts.clear()
@@ -47,8 +48,7 @@ class Traps:
         """Why a new URL is part of a trap, if it is."""
         if reason := malformed(url):
             return reason
-        if barren_parent:
-            shape = _shape(site_id, url)
+        if barren_parent and (shape := _shape(site_id, url)) in self._shapes:
             self._shapes[shape] += 1
             if self._shapes[shape] > _LINKS_A_SHAPE:
                 return "pages with nothing new keep linking to more URLs like it"

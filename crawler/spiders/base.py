@@ -21,7 +21,7 @@ from crawler.session import Session
 from pipelines.items import PageItem
 from pipelines.urls import host_of
 from storage import limits
-from storage.errors import SitescapeError
+from storage.errors import SitescapeError, UserError
 from storage.frontier import DEAD, DROPPED, FINE, REDIRECTED, Entry
 from storage.store import DEFAULT_PATH, StorePath
 
@@ -31,6 +31,7 @@ class SessionSpider(Spider):
 
     session: Session
     options: CrawlOptions
+    runs_on_a_cluster = False
 
     def __init__(self, db: StorePath = DEFAULT_PATH, _job: str | None = None, **options: Any) -> None:
         """Scrapyd passes `_job`."""
@@ -43,6 +44,8 @@ class SessionSpider(Spider):
         spider = super().from_crawler(crawler, *arguments, **options)
         try:
             spider.options = CrawlOptions.parse(spider._given)
+            if spider.options.cluster and not cls.runs_on_a_cluster:
+                raise UserError(f"the spider {cls.name} does not run on a cluster")
             add_user_stages(crawler.settings, spider.options.pipeline)
             crawler.settings.set("CONCURRENT_REQUESTS", spider.options.concurrency, "spider")
         except SitescapeError as error:

@@ -10,12 +10,14 @@ from crawler.seeds import Seeds, read_seeds
 from crawler.session import Session
 from crawler.spiders.base import SessionSpider
 from pipelines.items import PageItem
+from pipelines.store import feed_record
 
 
 class FocusedSpider(SessionSpider):
     """Without `seeds` it goes on from those in the store. With `cluster`, Dask workers do its fetching."""
 
     name = "focused"
+    runs_on_a_cluster = True
 
     def __init__(self, seeds: Seeds = (), **options: Any) -> None:
         super().__init__(**options)
@@ -40,4 +42,5 @@ class FocusedSpider(SessionSpider):
         return session
 
     def _scraped(self, item: PageItem) -> Awaitable[object]:
-        return self.crawler.signals.send_catch_log_async(signals.item_scraped, item=item, response=None, spider=self)
+        record = feed_record(item)
+        return self.crawler.signals.send_catch_log_async(signals.item_scraped, item=record, response=None, spider=self)

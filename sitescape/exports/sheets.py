@@ -1,7 +1,6 @@
 """Rows as CSV or XLSX for spreadsheets, or as JSON Lines for programs."""
 
 import csv
-import json
 import logging
 import math
 import pickle
@@ -13,7 +12,7 @@ from tempfile import TemporaryFile
 from typing import IO, Any
 
 from sitescape.exports.files import ending, replacing
-from sitescape.terminal import Rows, inert
+from sitescape.terminal import Rows, as_json, inert
 
 log = logging.getLogger(__name__)
 
@@ -41,11 +40,10 @@ def write_sheet(out: Path, columns: Sequence[str], rows: Iterable[Sequence[objec
 
 
 def _write_lines(out: Path, columns: Sequence[str], rows: Rows) -> int:
-    encode, count = json.JSONEncoder(ensure_ascii=False, default=inert).encode, 0
-    names = [name if name not in columns[:n] else f"{name}_{n + 1}" for n, name in enumerate(columns)]
+    count = 0
     with out.open("w", encoding="utf-8", newline="\n") as file:
-        for row in rows:
-            file.write(encode(dict(zip(names, row, strict=True))) + "\n")
+        for record in as_json(columns, rows):
+            file.write(record + "\n")
             count += 1
     return count
 

@@ -171,7 +171,6 @@ def test_the_guard_holds_on_the_workers(project, cluster, web, monkeypatch):
 def test_scrapy_crawl_takes_the_cluster_and_exports_its_items(project, cluster, web):
     project.file("seeds.txt", "\n".join(plant(web, sites=2, pages=3)))
     arguments = ["-a", "seeds=seeds.txt", "-a", "delay=0", "-a", f"cluster={cluster.address}", "-o", "items.jl"]
-    arguments += ["-s", "FEED_EXPORT_FIELDS=url"]
     environment = os.environ | {"SCRAPY_SETTINGS_MODULE": "crawler.settings"}
     command = [sys.executable, "-m", "scrapy", "crawl", "focused", *arguments]
     result = subprocess.run(command, cwd=project.folder, env=environment, capture_output=True, text=True)
