@@ -1,5 +1,12 @@
 """A focused web crawler and ETL framework that maps a market into one SQLite file."""
 
+import sys
+from pathlib import Path
+
+# `python -m sitescape` puts the current folder first, where a user's storage.py would hide our `storage`.
+if sys.argv[:1] == ["-m"] and sys.orig_argv[-len(sys.argv)] == __name__ and not sys.flags.safe_path:
+    sys.path[0] = str(Path(__file__).parents[1])
+
 from sitescape.crawling import crawl, status
 from sitescape.extracting import extract, import_warc
 from sitescape.mapping import export, import_profiles, map, report, similar

@@ -80,3 +80,11 @@ def test_a_progress_function_that_raises_frees_the_store(web, crawl):
     with pytest.raises(ZeroDivisionError):
         crawl("http://a.test/", progress=lambda pages, budget: pages / 0)
     assert crawl("http://a.test/").pages == 1
+
+
+def test_python_m_works_beside_a_users_own_modules_of_the_same_names(project, web):
+    for name in "storage.py", "pipelines.py", "crawler.py":
+        project.file(name, "raise SystemExit('mine')")
+    web.pages = star("a.test", 1)
+    command = [sys.executable, "-m", "sitescape", "crawl", "http://a.test/", "--delay", "0"]
+    assert "2 pages" in subprocess.run(command, cwd=project.folder, capture_output=True, text=True).stdout
