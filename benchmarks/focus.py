@@ -25,7 +25,8 @@ SUBJECTS = (
     "Music", "IT", "Business_Studies", "Religion", "Science.Chemistry", "Science.Biology.Birds",
     "Everyday_life.Food_and_agriculture", "History.Military_History_and_War",
 )  # fmt: skip
-EXAMPLES, COURSE_BUDGET, DRAWS = 5, 300, 4
+EXAMPLES, COURSE_BUDGET, DRAWS = 5, 200, 4
+GAPS = 6  # most links in WebKB lead out of the snapshot, so a crawl gets this many fetches for each page that counts
 POINTS = np.linspace(0.05, 1, 39)  # shares of the budget
 
 
@@ -36,32 +37,32 @@ def harvest(folder: Path) -> None:
     import webs
     from serve import fold
 
-    def curve(wanted: list[str], draw: int, budget: int, strategy: str) -> np.ndarray:
+    def curve(wanted: list[str], draw: int, budget: int, gaps: int, strategy: str) -> np.ndarray:
         seeds = random.Random(draw).sample(wanted, EXAMPLES)
         (folder / "seeds.txt").write_text("\n".join(seeds))
-        limits = "--max-pages", budget, "--max-site-pages", budget
+        limits = "--max-pages", gaps * budget, "--max-site-pages", gaps * budget
         sitescape(folder, "crawl", "seeds.txt", "--strategy", strategy, "--delay", 0, *limits)
         with store.reading(folder / "sitescape.db") as db:
             urls = [fold(url) for (url,) in db.execute("select url from pages where status = 200 order by fetch_order")]
         (folder / "sitescape.db").unlink()
         given, hits = set(map(fold, seeds)), np.zeros(budget)
         unfound = set(map(fold, wanted)) - given
-        for place, url in enumerate(url for url in urls if url not in given):
+        for place, url in enumerate(url for url in urls[:budget] if url not in given):
             hits[place] = url in unfound
             unfound.discard(url)
         fetches = np.ceil(POINTS * (budget - EXAMPLES)).astype(int)
         return np.cumsum(hits)[fetches - 1] / fetches
 
     curves = {}
-    for name, pages, labels, draws in (
-        ("Wiki web: eight subjects", webs.wiki(), SUBJECTS, 1),
-        ("WebKB: course pages", webs.webkb(), ["course"], DRAWS),
+    for name, pages, labels, draws, gaps in (
+        ("Wiki web: eight subjects", webs.wiki(), SUBJECTS, 1, 1),
+        ("WebKB: course pages", webs.webkb(), ["course"], DRAWS, GAPS),
     ):
         wanted = [sorted(p.url for p in pages if any(own.startswith(label) for own in p.labels)) for label in labels]
         with harness.serving(pages):
             for strategy in STRATEGIES:
                 rates = [
-                    curve(urls, draw, min(len(urls), COURSE_BUDGET), strategy)
+                    curve(urls, draw, min(len(urls), COURSE_BUDGET), gaps, strategy)
                     for urls in wanted
                     for draw in range(draws)
                 ]
