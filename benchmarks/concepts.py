@@ -9,7 +9,7 @@ import time
 from pathlib import Path
 
 from mining.concepts.methods import METHODS
-from pipelines.ontologies import local_name
+from pipelines.files.ontologies import local_name
 from sitescape.analysis.concepts import find_key_concepts
 
 DATA = Path(__file__).resolve().parents[2] / "shared" / "data" / "ontologies"

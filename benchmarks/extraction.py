@@ -25,7 +25,7 @@ from pipelines import urls
 from pipelines.extraction import extract
 from pipelines.extraction.parsing import decode
 from pipelines.extraction.resolver import resolver
-from pipelines.warc import read_warc, write_warc
+from pipelines.files.warc import read_warc, write_warc
 
 SHARED = Path(sys.argv[1]).resolve()
 CHOSEN = sys.argv[2:]

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from pipelines.tables import Column, Row, read_table, read_text, skip_row
+from pipelines.files.cells import read_text
+from pipelines.files.tables import Column, Row, read_table, skip_row
 from pipelines.urls import from_typed, has_scheme
 from storage.errors import UserError
 

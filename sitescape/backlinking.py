@@ -55,8 +55,8 @@ def import_backlinks(
 
     `target` is the linked site, for rows that name none.
     """
-    from pipelines.backlink_exports import Export
     from pipelines.backlinks import Naming
+    from pipelines.files.backlink_exports import Export
 
     export, settings = Export(Path(file), target, url_column, target_column), {"file": file, "per_site": per_site}
     with store.writing(db) as connection, runs.recording(connection, "import backlinks", settings) as run:

@@ -12,7 +12,7 @@ import click
 
 from crawler.options import CrawlOptions
 from sitescape.crawling import Progress
-from sitescape.terminal import note, print_rows
+from sitescape.terminal import amount, note, print_rows
 from storage.status import Status
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -69,7 +69,7 @@ def _progress_lines() -> Progress:
 
 
 def print_summary(status: Status, *, every_seed: bool = False) -> None:
-    click.echo(f"{status.pages:,} pages from {status.sites:,} sites. Stopped: {status.stop_reason}.")
+    click.echo(f"{amount(status.pages, 'page')} from {amount(status.sites, 'site')}. Stopped: {status.stop_reason}.")
     print_seeds(status, every_seed=every_seed)
 
 

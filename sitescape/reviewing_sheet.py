@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
-from pipelines.tables import Column, Row, read_table, skip_row
+from pipelines.files.tables import Column, Row, read_table, skip_row
 from sitescape.exports.files import ending
 from sitescape.exports.sheets import write_sheet
 from sitescape.reviewing import Desk, list_sites, read_tags, reviewing

@@ -47,6 +47,10 @@ def inert(value: object) -> object:
     return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
 
 
+def amount(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
 def note(message: str) -> None:
     """Progress and advice go to standard error."""
     click.echo(printable(message), err=True)

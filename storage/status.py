@@ -26,13 +26,14 @@ def read(db: sqlite3.Connection, command: str | None = None) -> Status:
     query = """select id, command, status, stop_reason, started_at from run
         where coalesce(command = ?, true) order by id desc limit 1"""
     run = db.execute(query, (command,)).fetchone() or (None,) * 5
-    (pages,) = db.execute("select count(*) from page join page_version as v on v.id = version_id where status = 200")
-    (sites,) = db.execute("select count(*) from site where pages > 0")
+    query = """select count(*), count(distinct site_id) from page
+        join page_version as v on v.id = version_id join url on url.id = page.url_id where status = 200"""
+    pages, sites = db.execute(query).fetchone()
     query = "select state, count(*) from frontier where queue = 0 and not listing group by 1 order by 2 desc"
     run_id, command, status, stop_reason, started_at = run
     outcomes = dict(db.execute(query))
     return Status(
-        run_id, command, status, stop_reason, started_at, pages[0], sites[0], outcomes, seeds.outcomes(db), _harvest(db)
+        run_id, command, status, stop_reason, started_at, pages, sites, outcomes, seeds.outcomes(db), _harvest(db)
     )
 
 

@@ -8,7 +8,7 @@ from time import monotonic
 
 from crawler.sources.line import SourceError
 from crawler.sources.source import Backlink, Source
-from pipelines.domain_graph import BrokenGraph, graph_files, linking_domains
+from pipelines.files.domain_graph import BrokenGraph, graph_files, linking_domains
 
 log = logging.getLogger(__name__)
 

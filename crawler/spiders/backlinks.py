@@ -17,7 +17,7 @@ from crawler.sources.line import SourceError
 from crawler.sources.source import Backlink, Source
 from crawler.spiders.inquiring import InquiringSpider, whole_number
 from pipelines.backlinks import Naming, verify
-from pipelines.tables import names_a_table
+from pipelines.files.cells import names_a_table
 from storage import backlinks, store
 from storage.backlinks import PER_SITE, Report
 from storage.errors import UserError

@@ -14,8 +14,9 @@ from crawler.sources.line import SourceError
 from crawler.sources.query import Query
 from crawler.sources.source import Hit, Source
 from crawler.spiders.inquiring import InquiringSpider
+from pipelines.files.cells import read_text
+from pipelines.files.tables import Column, read_table
 from pipelines.fusion import Fused, fuse
-from pipelines.tables import Column, read_table, read_text
 from pipelines.urls import from_typed, key_of
 from storage import inquiries, searches
 from storage.errors import UserError

@@ -68,7 +68,7 @@ class WarcSpider(OfflineSpider):
         return Session(self.db, "import warc", self.options, None)
 
     def items(self) -> Iterator[PageItem]:
-        from pipelines.warc import read_warc
+        from pipelines.files.warc import read_warc
 
         for url, status, headers, body, date in read_warc(self.archive):
             item = PageItem(url, status, headers, body, fetched_at=date)

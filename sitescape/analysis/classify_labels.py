@@ -7,8 +7,8 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from pipelines.files.tables import Column, Row, folded, read_table
 from pipelines.sites import Boundaries
-from pipelines.tables import Column, Row, folded, read_table
 from pipelines.urls import from_typed, key_of
 from storage import predictions, sites
 from storage.errors import UserError

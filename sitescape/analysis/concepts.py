@@ -11,7 +11,7 @@ from mining.concepts.criteria import Values
 from mining.concepts.hierarchy import Concept, Hierarchy, build_hierarchy
 from mining.concepts.methods import CRITERIA, DEFAULT_METHOD, METHODS, Method
 from mining.concepts.names import english_frequencies, name_words
-from pipelines.ontologies import read_ontology
+from pipelines.files.ontologies import read_ontology
 from sitescape.analysis.concepts_votes import votes_agreement
 from storage import hits, runs, store
 from storage.concepts import cluster_tree, replace_concepts

@@ -9,8 +9,8 @@ import numpy as np
 from mining.concepts.criteria import Values
 from mining.concepts.hierarchy import Hierarchy
 from mining.concepts.names import name_words
-from pipelines.ontologies import local_name
-from pipelines.tables import Column, read_table, skip_row
+from pipelines.files.ontologies import local_name
+from pipelines.files.tables import Column, read_table, skip_row
 from sitescape.analysis.groups_files import parse_count
 from storage.errors import UserError
 

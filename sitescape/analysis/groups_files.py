@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from mining.text.vectors import Sparse
-from pipelines.tables import Column, folded, read_table, skip_row
+from pipelines.files.tables import Column, folded, read_table, skip_row
 from storage.errors import UserError
 
 log = logging.getLogger(__name__)

@@ -1,6 +1,7 @@
 """What a cluster carries from one map to the next: its id, its name and its colour."""
 
 import logging
+import re
 import sqlite3
 from collections import defaultdict
 from dataclasses import astuple
@@ -63,13 +64,23 @@ def cluster_rows(db: sqlite3.Connection, keys: list[str], found: Landscape, earl
             row = _row(cluster, parent_id, depth + 1, label)
             if number in before:
                 last, overlap = before[number]
-                kept = last.label if earlier.keeps_labels and overlap >= KEEPS_LABEL else label
+                kept = (
+                    last.label
+                    if earlier.keeps_labels and overlap >= KEEPS_LABEL and _still_fits(last.label, row)
+                    else label
+                )
                 row = row._replace(id=last.id, label=kept, user_label=last.user_label, colour=last.colour)
             row = row._replace(id=row.id or next(new_ids), user_label=returning.get((depth, number), row.user_label))
             rows[number] = _apart(row, families[parent_id], label)
             families[parent_id].append(rows[number])
         levels.append([rows[number] for number in range(len(clusters))])
     return levels
+
+
+def _still_fits(label: str, row: ClusterRow) -> bool:
+    """A cluster may keep its members and yet, with more of their pages read, be about something else."""
+    words = f"{row.label} {row.keywords} {row.descriptive} {row.discriminating}".casefold()
+    return not row.keywords or any(word[:5] in words for word in re.findall(r"\w+", label.casefold()))
 
 
 def _shelve(

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from pipelines.files.tables import Column, Row, read_table, skip_row
 from pipelines.sites import Boundaries
-from pipelines.tables import Column, Row, read_table, skip_row
 from pipelines.urls import from_typed
 from storage import profiles, runs, store
 from storage.errors import UserError

@@ -10,7 +10,8 @@ from typing import NamedTuple
 from mining.stakeholders.lexicon import TYPES, Cue, Lexicon, parse_cues
 from mining.stakeholders.names import Gazetteer, Party, name_key, names_in_title
 from pipelines.backlinks import Naming
-from pipelines.tables import Column, Row, folded, names_a_table, read_table, skip_row
+from pipelines.files.cells import names_a_table
+from pipelines.files.tables import Column, Row, folded, read_table, skip_row
 from pipelines.urls import from_typed, key_of
 from storage import predictions, stakeholders
 from storage.errors import UserError

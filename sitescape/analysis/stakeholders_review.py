@@ -3,7 +3,7 @@
 import sqlite3
 from pathlib import Path
 
-from pipelines.tables import Column, read_table, skip_row
+from pipelines.files.tables import Column, read_table, skip_row
 from sitescape.analysis.stakeholders_files import AUTOMATIC, Sites, read_types
 from sitescape.exports.files import check_writable, ending
 from sitescape.exports.sheets import write_sheet

@@ -5,7 +5,7 @@ import click
 
 from sitescape.crawl_display import crawl_options
 from sitescape.extracting import extract
-from sitescape.terminal import db_option
+from sitescape.terminal import amount, db_option
 
 
 @click.command()
@@ -13,4 +13,4 @@ from sitescape.terminal import db_option
 @db_option
 def command(db: Path, **options: Any) -> None:
     """Extract stored pages anew, without fetching."""
-    click.echo(f"Extracted {extract(db, **options):,} pages.")
+    click.echo(f"Extracted {amount(extract(db, **options), 'page')}.")

@@ -4,7 +4,7 @@ import click
 
 from sitescape.crawl_display import print_seeds
 from sitescape.crawling import status
-from sitescape.terminal import db_option, print_rows, printable
+from sitescape.terminal import amount, db_option, print_rows, printable
 from storage.status import Status
 
 _BAR = 30
@@ -21,7 +21,7 @@ def command(db: Path) -> None:
     click.echo(_describe("Last run", last))
     if crawl.run_id not in (None, last.run_id):
         click.echo(_describe("Last crawl", crawl))
-    click.echo(f"Store: {last.pages:,} pages from {last.sites:,} sites.")
+    click.echo(f"Store: {amount(last.pages, 'page')} from {amount(last.sites, 'site')}.")
     if last.outcomes:
         click.echo("URLs: " + ", ".join(f"{count:,} {outcome}" for outcome, count in last.outcomes.items()) + ".")
     print_seeds(last, every_seed=True)

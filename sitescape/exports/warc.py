@@ -5,7 +5,7 @@ import sqlite3
 from pathlib import Path
 
 from pipelines.codings import decode
-from pipelines.warc import Capture, write_warc
+from pipelines.files.warc import Capture, write_warc
 from storage import pages
 
 

@@ -4,7 +4,7 @@ import json
 import pytest
 from rdflib import Graph
 
-from pipelines.ontologies import read_ontology
+from pipelines.files.ontologies import read_ontology
 from storage import limits
 from storage.errors import UserError
 
@@ -112,7 +112,7 @@ def test_the_size_limit_counts_unpacked_bytes(project, monkeypatch):
         ("a.ttl", ZOO[:-20], "cannot be read"),
         ("a.owl", "<!DOCTYPE html><html><p>Not found<br></html>", "cannot be read"),
         ("a.owl", '<Ontology xmlns="http://www.w3.org/2002/07/owl#"/>', "OWL/XML"),
-        ("a.nt.gz", gzip.compress(ZOO.encode())[:50], "cannot be read"),
+        ("a.nt.gz", gzip.compress(ZOO.encode(), mtime=0)[:50], "cannot be read"),
     ],
 )
 def test_a_bad_file_gets_its_cause(project, name, content, cause):

@@ -3,8 +3,8 @@ import gzip
 import pytest
 from warcio.archiveiterator import ArchiveIterator
 
-from pipelines import warc
-from pipelines.warc import Capture, read_warc, write_warc
+from pipelines.files import warc
+from pipelines.files.warc import Capture, read_warc, write_warc
 from storage.errors import UserError
 
 DATE = "2024-05-18T01:58:10Z"

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pipelines.tables import Column, read_table
+from pipelines.files.tables import Column, read_table
 from storage import limits
 from storage.errors import UserError
 

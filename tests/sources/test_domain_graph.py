@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pipelines import domain_graph
-from pipelines.domain_graph import linking_domains
+from pipelines.files import domain_graph
+from pipelines.files.domain_graph import linking_domains
 from sitescape.backlinking import backlinks
 from storage.errors import SitescapeError, UserError
 from tests.web import link, page

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pipelines.tables import Column, read_table
+from pipelines.files.tables import Column, read_table
 from sitescape.backlinking import import_backlinks
 from sitescape.exports.sheets import write_sheet
 from storage import backlinks, runs, store

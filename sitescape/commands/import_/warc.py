@@ -5,7 +5,7 @@ import click
 
 from sitescape.crawl_display import crawl_options
 from sitescape.extracting import import_warc
-from sitescape.terminal import FILE, db_option
+from sitescape.terminal import FILE, amount, db_option
 
 
 @click.command()
@@ -14,4 +14,4 @@ from sitescape.terminal import FILE, db_option
 @db_option
 def command(file: Path, db: Path, **options: Any) -> None:
     """Store the pages of a web archive, as if they had been crawled."""
-    click.echo(f"Read {import_warc(file, db, **options):,} pages.")
+    click.echo(f"Read {amount(import_warc(file, db, **options), 'page')}.")

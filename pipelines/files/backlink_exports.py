@@ -7,7 +7,7 @@ from itertools import chain, islice
 from pathlib import Path
 
 from pipelines.backlinks import Naming
-from pipelines.tables import Column, Row, read_table, skip_row
+from pipelines.files.tables import Column, Row, read_table, skip_row
 from pipelines.urls import from_typed
 from storage.backlinks import Report
 from storage.errors import UserError

@@ -1,0 +1,1 @@
+"""Readers of the files that users bring: tables, backlink exports, domain graphs, ontologies and web archives."""
