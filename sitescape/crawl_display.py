@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 import click
 
 from crawler.options import CrawlOptions
-from sitescape.crawling import Progress
+from sitescape.collection.crawling import Progress
 from sitescape.terminal import amount, note, print_rows
 from storage.status import Status
 

@@ -25,8 +25,6 @@ _LISTED = {KEY_PAGE: 0.9, 0: 0.35, CHORE: 0.1}
 
 
 class Learned(Focused):
-    floor = 0.4
-
     def __init__(self, db: sqlite3.Connection, options: CrawlOptions, seed_sites: set[int]) -> None:
         super().__init__(db, options, seed_sites)
         self._accepted = set(focus.reviewed(db, "accepted"))

@@ -33,8 +33,6 @@ class Strategy:
     What it writes through `db` is therefore as durable as they are.
     """
 
-    floor = 0.0  # a link below this priority is a poor use of the budget while better ones wait out a polite delay
-
     def __init__(self, db: sqlite3.Connection, options: CrawlOptions, seed_sites: set[int]) -> None:
         self.db, self.options = db, options
         self.seed_sites = seed_sites  # the ledger keeps this set current as seeds redirect

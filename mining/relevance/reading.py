@@ -6,7 +6,7 @@ from itertools import chain
 
 import numpy as np
 
-from mining.text.embeddings import _model
+from mining.text.embeddings import model
 from mining.text.vectors import Array, Sparse, unit
 from mining.text.words import guess_language
 
@@ -44,7 +44,7 @@ def is_english(text: str) -> bool:
 
 def _tokens(texts: Sequence[str]) -> tuple[Array, Array]:
     """The rows of all texts' tokens, joined, and where each text starts and ends."""
-    encode = _model()[0].encode
+    encode = model()[0].encode
     pieces = [encode(text, add_special_tokens=False).ids if text else () for text in texts]
     ends = np.cumsum([0, *map(len, pieces)], dtype=np.int32)
     return np.fromiter(chain.from_iterable(pieces), np.int32, ends[-1]), ends
@@ -64,7 +64,7 @@ def _counts(tokens: Array, ends: Array, weights: Array) -> Sparse:
 @cache
 def _tables() -> tuple[Array, Array]:
     """The tokens' vectors, followed by random ones for pairs of bytes; and which tokens are bytes."""
-    tokenizer, embedded = _model()
+    tokenizer, embedded = model()
     table = np.empty((len(embedded) + _PAIR_ROWS, WIDTH), np.float32)
     table[: len(embedded)] = embedded
     signs = np.random.default_rng(0).integers(0, 2, (_PAIR_ROWS, WIDTH), np.int8) * 2 - 1

@@ -25,7 +25,7 @@ def embed(texts: Sequence[str]) -> Array:
 
 def summed(texts: Sequence[str]) -> Array:
     """The sum of each text's token vectors. It is longer for words that say more."""
-    tokenizer, weights = _model()
+    tokenizer, weights = model()
     pieces: list[list[int]] = [tokenizer.encode(text, add_special_tokens=False).ids if text else [] for text in texts]
     used, columns = np.unique(np.array([piece for ids in pieces for piece in ids], int), return_inverse=True)
     ends = np.cumsum([0, *map(len, pieces)])
@@ -34,7 +34,7 @@ def summed(texts: Sequence[str]) -> Array:
 
 
 @cache
-def _model() -> tuple[Any, Array]:
+def model() -> tuple[Any, Array]:
     package = distribution("wordllama")
     tokenizer = Tokenizer.from_file(str(package.locate_file(_TOKENIZER))).compile()
     return tokenizer, load_file(str(package.locate_file(_WEIGHTS)))["embedding.weight"]

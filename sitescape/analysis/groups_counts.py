@@ -57,7 +57,7 @@ def from_store(db: sqlite3.Connection, names: list[str], pages: Sparse, keywords
 
 def from_source(db_path: store.StorePath, source: str, names: list[str], keywords: list[str], network: bool) -> Counts:
     """Names are asked for alone first, so that one without hits costs one query."""
-    from sitescape.hits import hit_counts
+    from sitescape.collection.hits import hit_counts
 
     def ask(queries: list[tuple[str, ...]]) -> Array:
         answers = hit_counts(db_path, source, queries) if queries else {}

@@ -41,7 +41,7 @@ def command(site: tuple[str, ...], format_: str, db: Path, **options: Any) -> No
     (its links and imports), wikipedia, hackernews and stackexchange; dataforseo once its key is set; and commoncrawl
     with --graph.
     """
-    from sitescape.backlinking import backlinks
+    from sitescape.collection.backlinking import backlinks
 
     with progress_bar() as progress:
         found = backlinks(site, db, progress=progress, **options)

@@ -3,8 +3,8 @@ from typing import Any
 
 import click
 
+from sitescape.collection.crawling import crawl
 from sitescape.crawl_display import F, crawl_options, print_summary, progress_bar
-from sitescape.crawling import crawl
 from sitescape.terminal import db_option
 
 

@@ -9,7 +9,7 @@ import click
 from sitescape.terminal import db_option, printable
 
 if TYPE_CHECKING:
-    from sitescape.explaining import Explanation
+    from sitescape.collection.explaining import Explanation
 
 _VIA = {"listing": "named in a sitemap or feed", "example": "given with --like or --unlike"}
 
@@ -20,7 +20,7 @@ _VIA = {"listing": "named in a sitemap or feed", "example": "given with --like o
 @db_option
 def command(url: str, format_: str, db: Path) -> None:
     """Show a URL's relevance, the terms behind it, and the path from a seed."""
-    from sitescape.explaining import explain
+    from sitescape.collection.explaining import explain
 
     found = explain(url, db)
     if format_ == "json":

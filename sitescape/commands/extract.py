@@ -3,8 +3,8 @@ from typing import Any
 
 import click
 
+from sitescape.collection.extracting import extract
 from sitescape.crawl_display import crawl_options
-from sitescape.extracting import extract
 from sitescape.terminal import amount, db_option
 
 

@@ -39,7 +39,7 @@ def command(
     Each QUERY is one search: put quotes around its words. The sources are wikipedia, hackernews, openalex and tavily;
     searxng and mojeek once their address or key is set; and marginalia when named.
     """
-    from sitescape import hits, searching
+    from sitescape.collection import hits, searching
     from sitescape.exports.files import check_writable, ending
 
     if (query and file) or (count and out):

@@ -2,8 +2,8 @@ from pathlib import Path
 
 import click
 
+from sitescape.collection.crawling import status
 from sitescape.crawl_display import print_seeds
-from sitescape.crawling import status
 from sitescape.terminal import amount, db_option, print_rows, printable
 from storage.status import Status
 

@@ -1,6 +1,6 @@
 import pytest
 
-from sitescape.crawling import crawl
+from sitescape.collection.crawling import crawl
 from sitescape.digest import changes
 from tests.web import Reply, link, page
 

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from sitescape.explaining import explain
+from sitescape.collection.explaining import explain
 from storage.errors import UserError
 from tests.focus.market import WORDS, put, relevance, run, sites, waiting
 from tests.web import link, page, redirect

@@ -105,7 +105,7 @@ def test_jobs_run_in_order_in_their_folder_with_one_row_each(project, web, tmp_p
     assert result.stdout.endswith("1 $(touch x); `id`\n")
     assert "pages from" not in result.stdout + result.stderr
     crawl, count = project.rows("select job, command, status, log from runs")
-    assert crawl[:3] == ("weekly", "crawl", "done") and "1 pages from 1 sites" in crawl[3].replace("page ", "pages ")
+    assert crawl[:3] == ("weekly", "crawl", "done") and "1 page from 1 site" in crawl[3]
     assert count == ("count", "sql", "done", result.stdout)
     assert run_jobs(project.db) == []
 

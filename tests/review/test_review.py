@@ -2,8 +2,8 @@ import csv
 
 import pytest
 
-from sitescape import reviewing
-from sitescape.reviewing_sheet import export_sheet, import_sheet
+from sitescape.collection import reviewing
+from sitescape.collection.reviewing_sheet import export_sheet, import_sheet
 from storage.errors import UserError
 from tests.focus.market import fetched, named, put, relevance, run, sites
 from tests.web import redirect

@@ -1,7 +1,7 @@
 import pytest
 
 import sitescape
-from sitescape.backlinking import backlinks, hub_seeds, import_backlinks
+from sitescape.collection.backlinking import backlinks, hub_seeds, import_backlinks
 from storage import sites, store
 from storage.errors import SitescapeError, UserError
 from tests.sources.services import KEY, offer

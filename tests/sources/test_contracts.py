@@ -12,9 +12,9 @@ from crawler.sources.choice import BUILT_IN
 from crawler.sources.line import Line
 from crawler.sources.source import Terms
 from crawler.sources.wikipedia import Wikipedia
-from sitescape.backlinking import backlinks
-from sitescape.hits import hit_counts
-from sitescape.searching import search
+from sitescape.collection.backlinking import backlinks
+from sitescape.collection.hits import hit_counts
+from sitescape.collection.searching import search
 from storage.errors import SitescapeError
 from tests.sources.services import KEY, SERVICES, as_json, offer, parameters, serve
 from tests.web import Reply, redirect

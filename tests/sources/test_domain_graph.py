@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from pipelines.files import domain_graph
 from pipelines.files.domain_graph import linking_domains
-from sitescape.backlinking import backlinks
+from sitescape.collection.backlinking import backlinks
 from storage.errors import SitescapeError, UserError
 from tests.web import link, page
 

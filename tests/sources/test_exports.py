@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pipelines.files.tables import Column, read_table
-from sitescape.backlinking import import_backlinks
+from sitescape.collection.backlinking import import_backlinks
 from sitescape.exports.sheets import write_sheet
 from storage import backlinks, runs, store
 from storage.errors import UserError

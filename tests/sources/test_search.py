@@ -9,7 +9,7 @@ import time
 import pytest
 
 import sitescape
-from sitescape.searching import search, search_seeds, write_seeds
+from sitescape.collection.searching import search, search_seeds, write_seeds
 from storage.errors import SitescapeError, UserError
 from tests.sources.services import KEY, as_json, offer, parameters, serve
 from tests.web import Reply, link, page, redirect

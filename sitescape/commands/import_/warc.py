@@ -3,8 +3,8 @@ from typing import Any
 
 import click
 
+from sitescape.collection.extracting import import_warc
 from sitescape.crawl_display import crawl_options
-from sitescape.extracting import import_warc
 from sitescape.terminal import FILE, amount, db_option
 
 

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from pathlib import Path
 
 from pipelines.files.tables import Column, Row, read_table, skip_row
+from sitescape.collection.reviewing import Desk, list_sites, read_tags, reviewing
 from sitescape.exports.files import ending
 from sitescape.exports.sheets import write_sheet
-from sitescape.reviewing import Desk, list_sites, read_tags, reviewing
 from storage import review, store
 from storage.errors import UserError
 from storage.review import ACCEPTED, REJECTED, Listed, Site

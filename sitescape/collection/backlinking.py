@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from sitescape.crawling import Progress
-from sitescape.searching import SEEDS_PER_SITE
+from sitescape.collection.crawling import Progress
+from sitescape.collection.searching import SEEDS_PER_SITE
 from storage import backlinks as stored
 from storage import runs, store
 from storage.backlinks import PER_SITE, Intake, Standing

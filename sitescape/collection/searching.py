@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from sitescape.crawling import Progress
+from sitescape.collection.crawling import Progress
 from storage.errors import UserError
 from storage.searches import FETCHED, Result
 from storage.store import DEFAULT_PATH, StorePath

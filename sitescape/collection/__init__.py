@@ -1,0 +1,1 @@
+"""Filling the store and steering that: crawling, extracting, searching, backlinks, review and explanations."""
