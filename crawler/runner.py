@@ -78,8 +78,10 @@ def _tuned_interpreter() -> Iterator[None]:
     threshold, interval = gc.get_threshold(), sys.getswitchinterval()
     gc.set_threshold(200_000, 20, 20)
     sys.setswitchinterval(0.0005)
+    gc.freeze()
     try:
         yield
     finally:
+        gc.unfreeze()
         gc.set_threshold(*threshold)
         sys.setswitchinterval(interval)

@@ -49,7 +49,7 @@ def serve() -> None:
     with suppress(ValueError):  # a lower limit stands
         resource.setrlimit(resource.RLIMIT_DATA, (PARSER_BYTES, PARSER_BYTES))
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
-    os.nice(2)  # the crawl's own process is the one that cannot be multiplied
+    os.nice(5)  # the crawl's own process is the one that cannot be multiplied
     gc.freeze()
     gc.set_threshold(200_000)
     jobs = sys.stdin.buffer

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from storage import bulk
 
-_CACHED = 100_000
+_CACHED = 60_000
 
 
 class Address(NamedTuple):

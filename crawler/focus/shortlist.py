@@ -23,7 +23,7 @@ from storage.focus import Target
 T = TypeVar("T")
 
 _CHUNK = CAPACITY // 4
-_BEST, _OTHERS = 1024, 1024  # the candidates that a revision scores again, the others in turn
+_BEST, _OTHERS = 1024, 512  # the candidates that a revision scores again, the others in turn
 _SWEPT_A_PAGE = 4
 _REWRITTEN = 400  # priorities in a revision, at most, besides the swept
 _NOTICEABLE = 0.003

@@ -44,8 +44,8 @@ def is_english(text: str) -> bool:
 
 def _tokens(texts: Sequence[str]) -> tuple[Array, Array]:
     """The rows of all texts' tokens, joined, and where each text starts and ends."""
-    encode = model()[0].encode
-    pieces = [encode(text, add_special_tokens=False).ids if text else () for text in texts]
+    encoded = model()[0].encode_batch(list(texts), add_special_tokens=False)  # in one call, which frees the GIL
+    pieces = [encoding.ids if text else () for text, encoding in zip(texts, encoded, strict=True)]
     ends = np.cumsum([0, *map(len, pieces)], dtype=np.int32)
     return np.fromiter(chain.from_iterable(pieces), np.int32, ends[-1]), ends
 
