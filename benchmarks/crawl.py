@@ -6,6 +6,7 @@ import tempfile
 import time
 from pathlib import Path
 
+from commands import slowest_lookup
 from generated_web import serving, sitescape, write_seeds
 
 from crawler.frontier.budget import Budget
@@ -62,8 +63,9 @@ def memory(folder: Path) -> None:
                 cost = sitescape(folder, "crawl", write_seeds(folder, 24), *options)
                 with store.reading(folder / "sitescape.db") as db:
                     (stored,) = db.execute("select count(*) from pages").fetchone()
-                (folder / "sitescape.db").unlink()
                 print(f"{strategy}, {stored:,} pages: {stored / cost.seconds:.0f} pages/s, {cost.megabytes:.0f} MB")
+                print(f"  the slowest look-up, in seconds: {slowest_lookup(folder / 'sitescape.db')}", flush=True)
+                (folder / "sitescape.db").unlink()
 
 
 if __name__ == "__main__":

@@ -37,7 +37,7 @@ class Boundaries:
         for prefix in sorted(prefixes, key=len, reverse=True):
             self._splits.setdefault(domain_of(prefix.partition("/")[0]), []).append(prefix)
         self._divided = {*self._splits, *_BY_SUBDOMAIN, *(".".join(name.split(".")[-2:]) for name in _BY_PATH)}
-        self.address_of = lru_cache(maxsize=30_000)(self._address_of)
+        self.address_of = lru_cache(maxsize=20_000)(self._address_of)
 
     def site_of(self, url: str) -> str:
         return self.address_of(url).site

@@ -41,7 +41,7 @@ def writing(path: StorePath, *, create: bool = True, exclusive: bool = True) -> 
         if exclusive or found < FORMAT:
             stack.enter_context(_lock(path))
         db = stack.enter_context(closing(connect(path)))
-        db.execute("pragma cache_size = -32000")  # a batch's changes should fit, or they are written twice
+        db.execute("pragma cache_size = -24000")  # a batch's changes should fit, or they are written twice
         if found < FORMAT:
             _upgrade(db)
         yield db

@@ -9,7 +9,7 @@ _LINKS_A_SHAPE = 20  # new URLs of one shape that pages with nothing new may add
 _REPEATS = 3
 _SEGMENTS = 25
 _DEEP = 100
-_REMEMBERED = 200_000
+_REMEMBERED = 50_000
 
 _MONTHS_AND_DAYS = (
     r"\b(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?"

@@ -6,7 +6,7 @@ from itertools import chain
 
 import numpy as np
 
-from mining.text.embeddings import model
+from mining.text.embeddings import load_weights, tokenizer
 from mining.text.vectors import Array, Sparse, unit
 from mining.text.words import guess_language
 
@@ -44,7 +44,7 @@ def is_english(text: str) -> bool:
 
 def _tokens(texts: Sequence[str]) -> tuple[Array, Array]:
     """The rows of all texts' tokens, joined, and where each text starts and ends."""
-    encoded = model()[0].encode_batch(list(texts), add_special_tokens=False)  # in one call, which frees the GIL
+    encoded = tokenizer().encode_batch(list(texts), add_special_tokens=False)  # in one call, which frees the GIL
     pieces = [encoding.ids if text else () for text, encoding in zip(texts, encoded, strict=True)]
     ends = np.cumsum([0, *map(len, pieces)], dtype=np.int32)
     return np.fromiter(chain.from_iterable(pieces), np.int32, ends[-1]), ends
@@ -64,11 +64,11 @@ def _counts(tokens: Array, ends: Array, weights: Array) -> Sparse:
 @cache
 def _tables() -> tuple[Array, Array]:
     """The tokens' vectors, followed by random ones for pairs of bytes; and which tokens are bytes."""
-    tokenizer, embedded = model()
+    embedded = load_weights()
     table = np.empty((len(embedded) + _PAIR_ROWS, WIDTH), np.float32)
     table[: len(embedded)] = embedded
     signs = np.random.default_rng(0).integers(0, 2, (_PAIR_ROWS, WIDTH), np.int8) * 2 - 1
     table[len(embedded) :] = signs * np.float32(_PAIR_LENGTH / WIDTH**0.5)
     is_byte = np.zeros(len(embedded), bool)
-    is_byte[[tokenizer.token_to_id(f"<0x{byte:02X}>") for byte in range(0x80, 0x100)]] = True
+    is_byte[[tokenizer().token_to_id(f"<0x{byte:02X}>") for byte in range(0x80, 0x100)]] = True
     return table, is_byte

@@ -25,8 +25,8 @@ def embed(texts: Sequence[str]) -> Array:
 
 def summed(texts: Sequence[str]) -> Array:
     """The sum of each text's token vectors. It is longer for words that say more."""
-    tokenizer, weights = model()
-    pieces: list[list[int]] = [tokenizer.encode(text, add_special_tokens=False).ids if text else [] for text in texts]
+    encode, weights = tokenizer().encode, _weights()
+    pieces: list[list[int]] = [encode(text, add_special_tokens=False).ids if text else [] for text in texts]
     used, columns = np.unique(np.array([piece for ids in pieces for piece in ids], int), return_inverse=True)
     ends = np.cumsum([0, *map(len, pieces)])
     counts = Sparse((np.ones(len(columns), np.float32), columns, ends), (len(texts), len(used)))
@@ -34,7 +34,17 @@ def summed(texts: Sequence[str]) -> Array:
 
 
 @cache
-def model() -> tuple[Any, Array]:
-    package = distribution("wordllama")
-    tokenizer = Tokenizer.from_file(str(package.locate_file(_TOKENIZER))).compile()
-    return tokenizer, load_file(str(package.locate_file(_WEIGHTS)))["embedding.weight"]
+def tokenizer() -> Any:
+    return Tokenizer.from_file(_located(_TOKENIZER)).compile()
+
+
+def load_weights() -> Array:
+    """A row of half floats for each token."""
+    return load_file(_located(_WEIGHTS))["embedding.weight"]
+
+
+_weights = cache(load_weights)
+
+
+def _located(file: str) -> str:
+    return str(distribution("wordllama").locate_file(file))

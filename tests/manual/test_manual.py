@@ -49,7 +49,7 @@ def commands(group=root_command, path=()):
 def test_every_command_and_option_is_in_the_manual():
     names = {path[-1] for path, _ in commands()}
     names |= {option.opts[0] for _, command in commands() for option in command.params if option.opts[0][0] == "-"}
-    assert sorted(name for name in names if not re.search(rf"[` ]{name}\b", MANUAL)) == []
+    assert sorted(name for name in names if not re.search(rf"[`\[ ]{name}\b", MANUAL)) == []
 
 
 def test_every_view_is_listed_and_the_crawls_have_their_columns():
