@@ -3,7 +3,7 @@
 import asyncio
 from typing import Any
 
-from scrapy import Request
+from scrapy import Request, Spider
 from scrapy.core.downloader import Downloader
 from scrapy.crawler import Crawler
 from scrapy.http import Response
@@ -15,7 +15,7 @@ class PageDownloader(Downloader):
         super().__init__(crawler)
         self._pages: set[asyncio.Task[Response | Request]] = set()
 
-    def fetch(self, request: Request) -> Deferred[Any]:
+    def fetch(self, request: Request, spider: Spider | None = None) -> Deferred[Any]:
         if "entry" not in request.meta:
             return super().fetch(request)
         self.active.add(request)
