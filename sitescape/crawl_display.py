@@ -6,16 +6,13 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import fields
 from time import monotonic
-from typing import Any, TypeVar
 
 import click
 
 from crawler.options import CrawlOptions
 from sitescape.collection.crawling import Progress
-from sitescape.terminal import amount, note, print_rows
+from sitescape.terminal import F, amount, note, print_rows
 from storage.status import Status
-
-F = TypeVar("F", bound=Callable[..., Any])
 
 _LOG_SECONDS = 30
 _LISTED_SEEDS = 40

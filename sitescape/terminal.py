@@ -5,9 +5,10 @@ import json
 import re
 import sys
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
+from typing import Any, TypeVar
 
 import click
 
@@ -27,6 +28,7 @@ format_option = click.option(
     help="How to print the rows.",
 )
 
+F = TypeVar("F", bound=Callable[..., Any])  # a command, as a decorator that adds options takes and returns it
 Rows = Iterable[Sequence[object]]
 
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]+")

@@ -96,10 +96,6 @@ def site_links(db: sqlite3.Connection) -> list[tuple[int, int]]:
     ).fetchall()
 
 
-def boundaries(db: sqlite3.Connection) -> list[str]:
-    return [prefix for (prefix,) in db.execute("select prefix from boundary")]
-
-
 def attributes(db: sqlite3.Connection) -> dict[str, dict[str, str]]:
     """The other columns of the user's files: for each heading, its value by profile key."""
     rows = db.execute("select a.key, p.key, a.value from profiles as p, json_each(p.attributes) as a order by 1")

@@ -6,7 +6,7 @@ from pathlib import Path
 from pipelines.files.tables import Column, Row, read_table, skip_row
 from pipelines.sites import Boundaries
 from pipelines.urls import from_typed
-from storage import profiles, runs, store
+from storage import profiles, runs, sites, store
 from storage.errors import UserError
 
 COLUMNS = (
@@ -23,7 +23,7 @@ def import_profiles(path: store.StorePath, file: str | Path, *, replace: bool = 
     if not rows:
         raise UserError(f"{file} holds no profiles")
     with store.writing(path) as db, runs.recording(db, "import profiles", {"file": file, "replace": replace}):
-        boundaries = Boundaries(profiles.boundaries(db))
+        boundaries = Boundaries(sites.boundaries(db))
         profiles.save(db, (_profile(key, row, boundaries) for key, row in rows.items()), replace=replace)
     return len(rows)
 

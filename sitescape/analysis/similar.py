@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from pipelines.sites import Boundaries
 from pipelines.urls import from_typed
-from storage import landscape, profiles, store
+from storage import landscape, sites, store
 from storage.errors import UserError
 
 _DIRECTIONS = {"to": "{} links to it", "from": "it links to {}", "both": "they link to each other"}
@@ -37,7 +37,7 @@ def _meant(db: sqlite3.Connection, text: str) -> str:
     if landscape.is_mapped(db, text):
         return text
     url = from_typed(text)
-    found = landscape.matching(db, text, Boundaries(profiles.boundaries(db)).site_of(url) if url else None)
+    found = landscape.matching(db, text, Boundaries(sites.boundaries(db)).site_of(url) if url else None)
     found = [match for match in found if match[2]] or found
     if not found:
         raise UserError(f"there is no profile {text!r}; `sitescape sql 'select key, name from profiles'` lists them")

@@ -4,8 +4,8 @@ from typing import Any
 import click
 
 from sitescape.collection.crawling import crawl
-from sitescape.crawl_display import F, crawl_options, print_summary, progress_bar
-from sitescape.terminal import db_option
+from sitescape.crawl_display import crawl_options, print_summary, progress_bar
+from sitescape.terminal import F, db_option
 
 
 def seed_options(command: F) -> F:

@@ -1,16 +1,15 @@
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from mining.landscape.options import LAYOUTS, METHODS
-from sitescape.terminal import db_option, note, print_rows
+from sitescape.terminal import F, db_option, note, print_rows
 
 if TYPE_CHECKING:
     from sitescape.analysis.landscape import MapResult
 
-Command = TypeVar("Command", bound=Callable[..., Any])
 
 _LISTED = 60  # deeper levels are listed while the whole tree stays this short
 _SHARE = click.FloatRange(0, 1)
@@ -41,7 +40,7 @@ _OPTIONS: dict[str, dict[str, Any]] = {
 MAP_OPTIONS = tuple(_OPTIONS)
 
 
-def map_options(function: Command) -> Command:
+def map_options(function: F) -> F:
     """Add the options that `make_map` takes as keyword arguments; `MAP_OPTIONS` names them."""
     for name, settings in reversed(_OPTIONS.items()):
         function = click.option(f"--{name.replace('_', '-')}", **settings)(function)

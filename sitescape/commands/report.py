@@ -1,15 +1,11 @@
-from collections.abc import Callable
 from pathlib import Path
-from typing import TypeVar
 
 import click
 
-from sitescape.terminal import db_option, note
-
-Command = TypeVar("Command", bound=Callable[..., object])
+from sitescape.terminal import F, db_option, note
 
 
-def report_options(command: Command) -> Command:
+def report_options(command: F) -> F:
     """Adds the arguments `out`, `title` and `columns` of `write_report`."""
     options = [
         click.option(

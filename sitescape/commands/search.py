@@ -3,8 +3,8 @@ from typing import Any
 
 import click
 
-from sitescape.crawl_display import F, crawl_options, progress_bar
-from sitescape.terminal import FILE, db_option, format_option, note, print_rows
+from sitescape.crawl_display import crawl_options, progress_bar
+from sitescape.terminal import FILE, F, db_option, format_option, note, print_rows
 
 
 def fetch_options(command: F) -> F:

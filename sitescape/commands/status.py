@@ -14,12 +14,12 @@ _BAR = 30
 @db_option
 def command(db: Path) -> None:
     """Show the last run, the harvest, and what became of each seed."""
-    last, crawl = status(db), status(db, "crawl")
+    last = status(db)
     if last.run_id is None:
         click.echo("Nothing has run yet; start with `sitescape crawl SEEDS`.")
         return
     click.echo(_describe("Last run", last))
-    if crawl.run_id not in (None, last.run_id):
+    if last.command != "crawl" and (crawl := status(db, "crawl")).run_id is not None:
         click.echo(_describe("Last crawl", crawl))
     click.echo(f"Store: {amount(last.pages, 'page')} from {amount(last.sites, 'site')}.")
     if last.outcomes:
