@@ -22,13 +22,20 @@ _IMPORT = re.compile(r'^import [^;]+ from "(.+)";\n', re.MULTILINE)
 _EXPORT = re.compile(r"^export ", re.MULTILINE)
 
 
-def render(data: Record) -> str:
+def render(data: Record, extension: str | None = None) -> str:
+    """`extension` is a package whose assets/main.js and assets/style.css are added. Its script may call the server."""
     plotly = files("plotly").joinpath("package_data/plotly.min.js").read_text(encoding="utf-8")
-    script = _bundle("main.js")
+    *modules, main = _modules(__package__)
+    style = _asset("layout.css") + _asset("components.css")
+    if extension:
+        modules += ["{", *_modules(extension), "}"]  # a block, so that its names cannot clash with the explorer's
+        style += _asset("style.css", extension)
+    script = "\n".join([*modules, main])
     return Template(_asset("page.html")).substitute(
         title=html.escape(without_bidi(data["title"])),
         hashes=f"'{_hash(script)}' '{_hash(plotly)}'",
-        style=_asset("layout.css") + _asset("components.css"),
+        connect="'self'" if extension else "'none'",
+        style=style,
         data=_json(data),
         plotly=plotly,
         script=script,
@@ -63,22 +70,23 @@ def _json(data: object) -> str:
     return without_bidi(_ENCODER.encode(data)).replace("<", "\\u003c")
 
 
-def _bundle(main: str) -> str:
-    """Concatenate the ES modules in dependency order. Their top-level names must be unique."""
+def _modules(package: str) -> list[str]:
+    """A package's ES modules in dependency order, ready to be concatenated. Their top-level names must be unique."""
     imports: dict[str, list[str]] = {}
-    pending = [main]
+    pending = ["main.js"]
     while pending:
         if (name := pending.pop()) not in imports:
-            found = _IMPORT.findall(_asset(name))
-            imports[name] = [posixpath.normpath(posixpath.join(posixpath.dirname(name), path)) for path in found]
+            found = _IMPORT.findall(_asset(name, package))
+            paths = [posixpath.normpath(posixpath.join(posixpath.dirname(name), path)) for path in found]
+            imports[name] = [path for path in paths if not path.startswith("../")]  # not another package's
             pending += imports[name]
-    return "\n".join(
-        _EXPORT.sub("", _IMPORT.sub("", _asset(name))) for name in TopologicalSorter(imports).static_order()
-    )
+    return [
+        _EXPORT.sub("", _IMPORT.sub("", _asset(name, package))) for name in TopologicalSorter(imports).static_order()
+    ]
 
 
-def _asset(name: str) -> str:
-    return files(__package__).joinpath("assets", name).read_text(encoding="utf-8")
+def _asset(name: str, package: str = __package__) -> str:
+    return files(package).joinpath("assets", name).read_text(encoding="utf-8")
 
 
 def _hash(script: str) -> str:

@@ -2,6 +2,7 @@
 
 import { Camera, boundsOf, attachControls } from "./camera.js";
 import { el, fill } from "./dom.js";
+import { extension } from "./extension.js";
 import { matches } from "./search.js";
 import { paint } from "./renderer.js";
 import { regionsOf, backgroundOf } from "./regions.js";
@@ -46,11 +47,12 @@ export class GraphCanvas {
     const lines = selection && !selection.members ? this.linesOf(selection) : [];
     const drawable = lines.filter(({ from, to }) => this.known.has(from) && this.known.has(to));
     const wanted = selection ? [...members, ...drawable.flatMap(({ from, to }) => [from, to])] : null;
-    const hits = wanted ?? (state.words.length ? this.all.filter((node) => matches(node)) : null);
+    const marked = [...extension.marked].filter((node) => this.known.has(node));
+    const hits = marked.length ? marked : wanted ?? (state.words.length ? this.all.filter((node) => matches(node)) : null);
     const highlighted = hits && new Set(hits);
     // Selected and matching nodes are shown even beyond the limit, unless they alone exceed it.
     const extra = new Set(selection && !selection.members ? hits : hits?.slice(0, this.limit));
-    const nodes = this.all.filter((node, rank) => rank < this.limit || extra.has(node));
+    const nodes = this.all.filter((node, rank) => (rank < this.limit || extra.has(node)) && !extension.isRemoved(node));
     const shown = new Set(this.faintLines.length ? nodes : []);
     const faintLines = this.faintLines.filter(([from, to]) => shown.has(from) && shown.has(to));
     const [picked, searched] = [selection !== this.scene.selection, state.query !== this.query];

@@ -3,6 +3,7 @@
 
 import { data } from "./data.js";
 import { el, fill } from "./dom.js";
+import { extension } from "./extension.js";
 import { countOf } from "./model.js";
 import { showPanel } from "./panel.js";
 import { saveImage } from "./snapshot.js";
@@ -21,6 +22,7 @@ import { treeView } from "./views/tree.js";
 
 const byId = (id) => document.getElementById(id);
 const views = [
+  ...extension.views,
   mapView,
   treeView,
   tilesView,

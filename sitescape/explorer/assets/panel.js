@@ -2,6 +2,7 @@
 
 import { data } from "./data.js";
 import { button, el, empty, fill, paged, section, webLink } from "./dom.js";
+import { extension } from "./extension.js";
 import { filterMatches } from "./search.js";
 import { allClusters, countOf, groups, linked, people, profiles, similarTo, siteOf } from "./model.js";
 import { stakeholders, topClusters } from "./model.js";
@@ -121,14 +122,17 @@ function selected(item) {
     el("button.close", { type: "button", "aria-label": "Close the details", onclick: () => select(null) }, "×"),
     el("h2", item.label),
     above.length > 0 && el("p.breadcrumbs", above.map(itemButton)),
+    extension.panelActions(item),
     describe[item.kind](item),
+    extension.panelSections(item),
   ];
 }
 
 export function showPanel(panel) {
   const hadFocus = panel.contains(document.activeElement);
-  fill(panel, state.selection ? selected(state.selection) : state.words.length ? results() : overview());
-  panel.classList.toggle("open", Boolean(state.selection || state.words.length));
+  const replacement = extension.panel();
+  fill(panel, replacement ?? (state.selection ? selected(state.selection) : state.words.length ? results() : overview()));
+  panel.classList.toggle("open", Boolean(replacement || state.selection || state.words.length));
   panel.scrollTop = 0;
   if (hadFocus) panel.focus({ preventScroll: true });
 }

@@ -2,6 +2,7 @@
 
 import { data } from "../data.js";
 import { el, fill } from "../dom.js";
+import { extension } from "../extension.js";
 import { countOf, linked, profiles, similarTo, topClusters } from "../model.js";
 import { GraphCanvas } from "../graph-canvas.js";
 import { state } from "../state.js";
@@ -74,7 +75,9 @@ export const mapView = {
     });
     graph.limit = Math.min(placed.length, INITIAL_LIMIT);
     const legend = el("div.key");
-    body.append(graph.node, el("div.toolbar", limitControl(graph), legend));
+    const toolbar = el("div.toolbar", limitControl(graph), legend);
+    body.append(graph.node, toolbar);
+    extension.onMap(graph, toolbar);
     return () => {
       fill(legend, lineLegend());
       graph.update();

@@ -1,6 +1,7 @@
 // Stakeholders: how many of each type every company has, and the supporting quotes.
 
 import { button, el, fill, webLink } from "../dom.js";
+import { extension } from "../extension.js";
 import { matches } from "../search.js";
 import { profileOfSite, siteOf, stakeholders } from "../model.js";
 import { siteButton } from "../components.js";
@@ -76,6 +77,7 @@ const evidenceTable = () =>
       value: (row) => row.confidence,
       cell: (row) => (row.checked ? "Checked" : percent(row.confidence)),
     },
+    ...extension.stakeholderColumns,
   ]);
 
 export const stakeholdersView = {

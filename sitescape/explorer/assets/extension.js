@@ -1,0 +1,19 @@
+// Where the workbench adds to the explorer. Its script runs before main.js; a report leaves these as they are.
+
+export const extension = {
+  /** Views whose tabs come before the explorer's. */
+  views: [],
+  /** What the panel shows in place of its own content, or null. */
+  panel: () => null,
+  /** What the panel shows under the selection's heading, and after its details. */
+  panelActions: (item) => null,
+  panelSections: (item) => null,
+  /** Further columns of the table of stakeholders. */
+  stakeholderColumns: [],
+  /** Called with the map's GraphCanvas and its toolbar, once they exist. */
+  onMap: (graph, toolbar) => {},
+  /** The profiles that are selected together, which the map highlights. */
+  marked: new Set(),
+  /** Whether the map leaves out a profile, because it was rejected or merged after the page was loaded. */
+  isRemoved: (profile) => false,
+};
