@@ -13,7 +13,8 @@ from typing import Any
 
 import numpy as np
 from safetensors.numpy import load_file
-from tokenizers import Tokenizer
+from tokenizers import Regex, Tokenizer
+from tokenizers.pre_tokenizers import Split
 
 from mining.algorithms.vectors import Array, Sparse, unit
 
@@ -49,7 +50,10 @@ def token_matrix(tokens: Array, ends: Array, width: int, weights: Array | None =
 
 @cache
 def tokenizer() -> Any:
-    return Tokenizer.from_file(_located(_TOKENIZER)).compile()
+    found = Tokenizer.from_file(_located(_TOKENIZER))
+    # No token continues past the end of a word, so merging each word alone gives the same tokens, twice as fast.
+    found.pre_tokenizer = Split(Regex("▁+"), "merged_with_next")
+    return found.compile()
 
 
 def whole_words() -> list[str]:

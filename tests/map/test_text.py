@@ -1,3 +1,4 @@
+import random
 import subprocess
 import sys
 from collections import Counter
@@ -6,9 +7,10 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from tokenizers import Tokenizer
 
 from mining.algorithms.vectors import Sparse, largest, leading_singular
-from mining.text import words
+from mining.text import embeddings, words
 from mining.text.corpus import Passage, read_corpus
 from mining.text.embeddings import embed
 from mining.text.phrases import find_phrases
@@ -90,6 +92,14 @@ def test_largest_agrees_with_sorting(rows):
     for row, found in zip(rows, largest(Sparse(np.array(rows, float)), 3).tolist(), strict=True):
         best = [column for column in sorted(range(4), key=lambda column: -row[column]) if row[column] > 0]
         assert found == [*best, -1, -1, -1][:3]
+
+
+def test_splitting_at_spaces_changes_no_token():
+    whole = Tokenizer.from_file(embeddings._located(embeddings._TOKENIZER)).compile()
+    rng, parts = random.Random(0), [" ", " ", "  ", "\n", "▁", "<s>", "the", "lending", "Übung", "日本語", ",", "42"]
+    texts = ["".join(rng.choices(parts, k=rng.randint(1, 30))) for _ in range(500)]
+    expected = [token for text in texts for token in whole.encode(text, add_special_tokens=False).ids]
+    assert embeddings.tokenize(texts)[0].tolist() == expected
 
 
 def test_embeddings_know_related_words():
