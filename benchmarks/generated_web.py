@@ -26,6 +26,7 @@ _NOT_FOUND = b"HTTP/1.1 404 Not Found\r\nContent-Length: 0\r\n\r\n"
 class Cost(NamedTuple):
     seconds: float
     megabytes: float  # the peak of the largest single process
+    cpu: float  # seconds, with the processes that it waited for
 
 
 @cache
@@ -104,4 +105,4 @@ def sitescape(folder: Path, *arguments: object) -> Cost:
         _, status, usage = os.wait4(subprocess.Popen(command, cwd=folder, stdout=output, stderr=output).pid, 0)
     if status:
         raise RuntimeError((folder / "output.txt").read_text()[-1000:])
-    return Cost(time.perf_counter() - start, usage.ru_maxrss / 1024)
+    return Cost(time.perf_counter() - start, usage.ru_maxrss / 1024, usage.ru_utime + usage.ru_stime)
