@@ -32,6 +32,7 @@ Pause = tuple[str, float, str]  # a domain, the Unix time until which it gets no
 class CommitResult:
     changed: dict[str, float] = field(default_factory=dict)  # domains whose queues changed: the best new priority
     closed_sites: set[int] = field(default_factory=set)
+    domains: list[tuple[str, float]] | None = None  # if any queue may have changed: all that have waiting URLs
 
     def add_priority(self, domain: str, priority: float) -> None:
         if priority > self.changed.get(domain, -1):

@@ -38,10 +38,12 @@ _FUNCTIONS = {
     "review_export": "crawler.review.sheet:export_sheet",
     "review_import": "crawler.review.sheet:import_sheet",
     "review_merge": "crawler.review.decisions:merge",
+    "review_queue": "crawler.review.decisions:queue",
     "review_reject": "crawler.review.decisions:reject",
     "review_reset": "crawler.review.decisions:reset",
     "review_split": "crawler.review.decisions:split",
     "review_tag": "crawler.review.decisions:tag",
+    "review_undo": "crawler.review.decisions:undo",
     "run": "sitescape.api.run:run",
     "schedule": "sitescape.api.schedule:schedule",
     "schedule_add": "sitescape.api.schedule:schedule_add",
@@ -82,10 +84,12 @@ __all__ = [
     "review_export",
     "review_import",
     "review_merge",
+    "review_queue",
     "review_reject",
     "review_reset",
     "review_split",
     "review_tag",
+    "review_undo",
     "run",
     "schedule",
     "schedule_add",
@@ -103,10 +107,12 @@ if TYPE_CHECKING:
     from crawler.review.decisions import accept as review_accept
     from crawler.review.decisions import list_sites as review
     from crawler.review.decisions import merge as review_merge
+    from crawler.review.decisions import queue as review_queue
     from crawler.review.decisions import reject as review_reject
     from crawler.review.decisions import reset as review_reset
     from crawler.review.decisions import split as review_split
     from crawler.review.decisions import tag as review_tag
+    from crawler.review.decisions import undo as review_undo
     from crawler.review.sheet import export_sheet as review_export
     from crawler.review.sheet import import_sheet as review_import
     from crawler.strategies.explain import explain

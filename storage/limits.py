@@ -44,3 +44,4 @@ MAX_GROUPS = 200
 MAX_NAMES_PER_SOURCE = 2_000
 ONTOLOGY_BYTES = 100 * MB
 DENSE_PROFILES = 5_000  # for methods that need an n-by-n matrix
+UNDO_STEPS = 200  # review commands that can be undone

@@ -43,6 +43,20 @@ def recording(db: sqlite3.Connection, command: str, settings: Mapping[str, objec
             )
 
 
+def record_done(db: sqlite3.Connection, command: str, settings: Mapping[str, object]) -> None:
+    """Record a run that is one transaction, which may take place beside another run."""
+    db.execute(
+        """insert into run (command, job, settings, status, finished_at)
+        values (?, ?, ?, 'done', strftime('%Y-%m-%dT%H:%M:%SZ'))""",
+        (command, os.environ.get("SITESCAPE_JOB"), json.dumps(_redacted(settings))),
+    )
+
+
+def running_command(db: sqlite3.Connection) -> str | None:
+    """It has died, unless the store's lock is held."""
+    return next((command for (command,) in db.execute("select command from run where status = 'running'")), None)
+
+
 def record_model(db: sqlite3.Connection, name: str) -> None:
     """Note a sentence encoder that the current run uses."""
     db.execute(

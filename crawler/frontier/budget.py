@@ -23,9 +23,10 @@ class Budget:
         self.max_sitemap_urls = _SITEMAP_URLS_PER_PAGE * site_pages
         self.max_new_sitemap_urls = site_pages // 2  # more are old pages that the budget never reached
 
-    def restore(self, by_site: Mapping[int, int]) -> None:
-        for site_id, pages in by_site.items():
-            self.spend(site_id, pages)
+    def recount(self, by_site: Mapping[int, int]) -> None:
+        """Replace what each site has spent."""
+        for site_id in self._by_site.keys() | by_site.keys():
+            self.spend(site_id, by_site.get(site_id, 0) - self._by_site[site_id])
 
     def spend(self, site_id: int, pages: int = 1) -> None:
         self._by_site[site_id] += pages

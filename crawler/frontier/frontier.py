@@ -61,6 +61,14 @@ class Frontier:
                 self._heap = [offer for offer in self._heap if self._offers.get(offer[2]) == -offer[0]]
                 heapify(self._heap)
 
+    def reload(self, domains: Iterable[tuple[str, float]]) -> None:
+        """Forget the URLs read ahead. These domains have waiting URLs, with these best priorities."""
+        self._closed_sites.clear()
+        for queue in self._queues.values():
+            queue.entries, queue.complete = [], False
+        for domain, priority in domains:
+            self.offer(domain, priority)
+
     def politeness(self, domain: str) -> DomainPoliteness:
         return self._queue(domain).politeness
 
@@ -101,6 +109,8 @@ class Frontier:
             queue.leased.remove(entry.id)
             if queue.politeness.responded_at and not queue.politeness.slow and queue.politeness.paused_until < now:
                 self._last_quick_page = now, entry.domain
+        if commit_result.domains is not None:
+            self.reload(commit_result.domains)
         self._closed_sites |= commit_result.closed_sites
         for domain, priority in commit_result.changed.items():
             if changed := self._queues.get(domain):

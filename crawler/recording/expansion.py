@@ -40,11 +40,19 @@ class LinkExpander:
         self._screen.reset()
         crawl.url_index.clear()
         self.strategy.reset()
-        fetched = crawl.queue.stored_pages()
-        for start in range(0, len(fetched), _BATCH):
-            self.expand_stored(fetched[start : start + _BATCH])
-            crawl.url_index.trim()
+        self._expand_in_batches(crawl.queue.stored_pages(), repeat=False)
         self._rescore(self.strategy.rerank())
+
+    def reconsider(self, url_ids: Sequence[int]) -> None:
+        """After review decisions, rank the waiting links again, and queue what these stored pages now lead to."""
+        self._screen.reload_aliases()
+        self._rescore(self.strategy.reviewed())
+        self._expand_in_batches(url_ids, repeat=True)
+
+    def _expand_in_batches(self, url_ids: Sequence[int], *, repeat: bool) -> None:
+        for start in range(0, len(url_ids), _BATCH):
+            self.expand_stored(url_ids[start : start + _BATCH], repeat=repeat)
+            self.crawl.url_index.trim()
 
     def _rescore(self, priorities: dict[int, float]) -> None:
         if priorities:

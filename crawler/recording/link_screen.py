@@ -23,6 +23,9 @@ class LinkScreen:
         """Before the stored pages are expanded again, forget the skipped links that they can judge anew."""
         probes.forget_skipped(self.crawl.db, [HELD] if self.crawl.options.languages else [HELD, BY_HREFLANG])
 
+    def reload_aliases(self) -> None:
+        self._countries = CountryDomains(self.crawl)
+
     def learn(self, visits: Sequence[Visit]) -> None:
         """Call with each batch of pages, before their links are screened."""
         for visit in visits:

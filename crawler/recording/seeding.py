@@ -8,7 +8,7 @@ from crawler.downloader.rendering.installation import what_to_install
 from crawler.recording.state import CrawlRound, CrawlState
 from crawler.seeds import Seed, typed_seed
 from storage import bulk, demo, state
-from storage.crawl import exclusions, seeds, url_index
+from storage.crawl import exclusions, review, seeds, url_index
 from storage.crawl.frontier import DROPPED, OVER_BUDGET, REDIRECTED, SEED_PRIORITY, SKIPPED, TRAP, WAITING, QueueRow
 from storage.crawl.rendering import retry_shells
 from storage.crawl.url_index import Node
@@ -32,7 +32,7 @@ def begin_round(crawl: CrawlState, run_id: int) -> None:
     if crawl.options.render != "never" and (crawl.options.cluster or not what_to_install()):
         retry_shells(db, crawl.queue.name)
     crawl.queue.retry()
-    crawl.budget.restore(crawl.queue.spent(crawl.round.first_run))
+    crawl.budget.recount(crawl.queue.spent(crawl.round.first_run))
 
 
 def add_seeds(crawl: CrawlState, given: Sequence[Seed]) -> None:
@@ -82,7 +82,7 @@ def queue_start_urls(crawl: CrawlState, urls: Sequence[str]) -> list[Node]:
 def link_options_changed(crawl: CrawlState) -> bool:
     """Whether the links that earlier runs queued are no longer the ones that this run would queue."""
     db = crawl.db
-    now = [getattr(crawl.options, name) for name in _LINK_OPTIONS] + [seeds.count(db), state.load(db, "reviews", 0)]
+    now = [getattr(crawl.options, name) for name in _LINK_OPTIONS] + [seeds.count(db), review.revision(db)]
     before = state.load(db, "choices")
     state.save(db, "choices", now)
     return before is not None and before != json.loads(json.dumps(now))

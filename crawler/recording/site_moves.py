@@ -14,7 +14,7 @@ def move_urls(crawl: CrawlState, url_ids: Collection[int], site_id: int) -> None
             crawl.budget.move(former_id, site_id, pages)
         sites.move_urls(crawl.db, moving, site_id)
         if seeds.any_is_seed(crawl.db, moving):
-            _reload_seed_sites(crawl)
+            crawl.reload_seed_sites()
 
 
 def make_alias(crawl: CrawlState, alias_id: int, site_id: int, page_id: int | None = None) -> None:
@@ -22,7 +22,7 @@ def make_alias(crawl: CrawlState, alias_id: int, site_id: int, page_id: int | No
     crawl.budget.merge(alias_id, site_id)
     crawl.url_index.merge_site(alias_id, site_id)
     if alias_id in crawl.seed_sites:
-        _reload_seed_sites(crawl)
+        crawl.reload_seed_sites()
 
 
 def undo_alias(crawl: CrawlState, alias: InferredAlias, site_id: int) -> None:
@@ -37,8 +37,3 @@ def close_if_out_of_scope(crawl: CrawlState, site_id: int) -> None:
     """For a site that was in scope only as a seed's."""
     if not crawl.admits(site_id):
         crawl.queue.close_sites([site_id], OVER_BUDGET, "its site is outside the crawl's scope or budget")
-
-
-def _reload_seed_sites(crawl: CrawlState) -> None:
-    crawl.seed_sites.clear()
-    crawl.seed_sites.update(seeds.site_ids(crawl.db))

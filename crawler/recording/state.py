@@ -39,6 +39,11 @@ class CrawlState:
     def node(self, url: str) -> Node:
         return self.url_index.node(self.boundaries.address_of(url))
 
+    def reload_seed_sites(self) -> None:
+        """In place, since the strategy holds the same set."""
+        self.seed_sites.clear()
+        self.seed_sites.update(seeds.site_ids(self.db))
+
     def admits(self, site_id: int, *, from_seed: bool = False) -> bool:
         """Whether more pages of a site may be queued. Wherever a seed redirects to is in scope."""
         in_scope = (self.options.scope == "web" or site_id in self.seed_sites) and site_id not in self.rejected

@@ -3,6 +3,7 @@
 import sqlite3
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import asdict
 
 from crawler.options import CrawlOptions
@@ -16,6 +17,7 @@ from crawler.recording.redirects import Redirects
 from crawler.recording.screening import Screening
 from crawler.recording.sitemaps import Sitemaps
 from crawler.recording.state import CrawlState
+from crawler.recording.steering import Steering
 from crawler.recording.translations import keep_to_languages
 from crawler.recording.url_fallbacks import UrlFallbacks
 from crawler.results import CommitResult, FetchOutcome, Pause, Result
@@ -25,6 +27,7 @@ from crawler.strategies.breadth_first import BreadthFirst
 from crawler.strategies.registry import strategy_for
 from mining.changes.record import record_changes
 from pipelines.items import PageItem
+from pipelines.link_graph import addresses_of
 from storage import state
 from storage.crawl import attempts, frontier, pages, seeds, sites, verdicts
 from storage.crawl.frontier import (
@@ -32,7 +35,6 @@ from storage.crawl.frontier import (
     FETCH_ONLY,
     FINE,
     NEEDS_JAVASCRIPT,
-    OVER_BUDGET,
     REDIRECTED,
     WAITING,
 )
@@ -55,16 +57,18 @@ class CrawlWriter:
         amend: bool = False,
     ) -> None:
         self.db, self.run_id, self._amend = db, run_id, amend
-        self.crawl = crawl = CrawlState(db, options, FETCH_ONLY if given is None else CRAWL)
-        self._page_writer = PageWriter(db, crawl.url_index, run_id, amend=amend)
-        self._link_screen = LinkScreen(crawl)
-        self._expander: LinkExpander | None = None
-        self.strategy: Strategy = BreadthFirst(db, options, crawl.seed_sites)
         with transaction(db):
+            self.crawl = crawl = CrawlState(db, options, FETCH_ONLY if given is None else CRAWL)
+            self._steering = Steering(crawl)
+            self._page_writer = PageWriter(db, crawl.url_index, run_id, amend=amend)
+            self._link_screen = LinkScreen(crawl)
+            self._expander: LinkExpander | None = None
+            self.strategy: Strategy = BreadthFirst(db, options, crawl.seed_sites)
             if given is None:
                 crawl.queue.clear()
             else:
                 self._open_crawl(given)
+        self._first_boundaries = crawl.boundaries
         self._redirects = Redirects(crawl, self._expander)
         self._url_fallbacks = UrlFallbacks(crawl)
         self._sitemaps = Sitemaps(crawl, self.strategy, self._link_screen)
@@ -76,7 +80,10 @@ class CrawlWriter:
         crawl = self.crawl
         crawl.commit_result = CommitResult()
         results = [reclassify(result) for result in results]
-        with transaction(self.db):
+        with self._transaction():
+            if crawl.boundaries is not self._first_boundaries:  # the pipelines still assign sites by the first
+                for item in (result for result in results if isinstance(result, PageItem)):
+                    item.addresses = addresses_of(item, crawl.boundaries)
             results = [keep_to_languages(crawl, site_aliases.refuse_diversion(crawl, result)) for result in results]
             outcomes = [result for result in results if isinstance(result, FetchOutcome)]
             items = [result for result in results if isinstance(result, PageItem)]
@@ -97,7 +104,7 @@ class CrawlWriter:
     def finish(self, deferred: dict[str, str]) -> str | None:
         """End a run that was not cut short, and say why it stopped."""
         crawl = self.crawl
-        with transaction(self.db):
+        with self._transaction():
             for domain, reason in deferred.items():
                 crawl.queue.defer(domain, reason)
             self._release(None, final=True)
@@ -112,6 +119,13 @@ class CrawlWriter:
                     record_changes(self.db, first_run, last_url_id, self.run_id, crawl.options.keep_versions)
         return self._stop_reason(len(deferred))
 
+    @contextmanager
+    def _transaction(self) -> Iterator[None]:
+        with transaction(self.db):
+            self._steering.follow(self._expander)
+            yield
+            self._steering.catch_up()
+
     def _open_crawl(self, given: Sequence[Seed]) -> None:
         crawl = self.crawl
         seeding.begin_round(crawl, self.run_id)
@@ -123,7 +137,7 @@ class CrawlWriter:
         if seeding.link_options_changed(crawl) or filter_changed:
             self._expander.replay()
         seeding.filter_waiting_links(crawl)
-        crawl.queue.close_sites(crawl.rejected, OVER_BUDGET, "you rejected its site")
+        self._steering.close_rejected_sites()
         crawl.close_exhausted_sites()
 
     def _store(self, items: list[PageItem], outcomes: list[FetchOutcome]) -> None:

@@ -3,12 +3,12 @@
 import logging
 import re
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 from crawler.review.patterns import decide_pattern
 from storage import runs, store
-from storage.crawl import aliases, review
+from storage.crawl import aliases, review, review_steps
 from storage.crawl.review import ACCEPTED, REJECTED, Site, SiteRow
 from storage.crawl.sites import boundaries
 from storage.errors import UserError
@@ -19,6 +19,10 @@ from storage.web.urls import from_typed, host_of, is_front_page, key_of
 log = logging.getLogger(__name__)
 
 Names = str | Iterable[str]
+
+_ACTIONS = {ACCEPTED: "accept", REJECTED: "reject", None: "reset"}
+_FOLLOW_DECISIONS = ("crawl", "search", "backlinks")  # the other commands read the sites once
+_NAMES_SHOWN = 3
 
 
 def list_sites(db: StorePath = DEFAULT_PATH, *, unfetched: bool = False, limit: int | None = None) -> list[SiteRow]:
@@ -31,6 +35,16 @@ def list_sites(db: StorePath = DEFAULT_PATH, *, unfetched: bool = False, limit: 
     """
     with store.reading(db) as connection:
         return review.site_rows(connection, unfetched=unfetched, limit=limit)
+
+
+def queue(db: StorePath = DEFAULT_PATH, *, limit: int = 20) -> list[SiteRow]:
+    """List the undecided sites whose review would teach the crawl most: those of which it is least sure.
+
+    >>> [row.review for row in sitescape.review_queue(limit=2)]
+    [None, None]
+    """
+    with store.reading(db) as connection:
+        return review.doubtful_sites(connection, limit)
 
 
 def accept(sites: Names, db: StorePath = DEFAULT_PATH) -> list[str]:
@@ -62,17 +76,19 @@ def reset(sites: Names, db: StorePath = DEFAULT_PATH) -> list[str]:
     return _decide(sites, None, db)
 
 
-def tag(site: str, tags: Names, db: StorePath = DEFAULT_PATH, *, remove: bool = False) -> list[str]:
-    """Add tags to a site, or with `remove` take them off. Returns the tags that the site now has.
+def tag(site: Names, tags: Names, db: StorePath = DEFAULT_PATH, *, remove: bool = False) -> list[str]:
+    """Add tags to a site or to several, or with `remove` take them off. Returns the tags that they now have.
 
     >>> sitescape.review_tag("photara.example", ["solar", "b2b"])
     ['b2b', 'solar']
     """
-    with reviewing(db, "tag") as reviewer:
-        tagged, given = reviewer.site(site), read_tags(",".join(_each(tags)))
-        now = tagged.tags - given if remove else tagged.tags | given
-        review.set_tags(reviewer.db, tagged.id, now)
-    return sorted(now)
+    names, given, found = _each(site), read_tags(",".join(_each(tags))), set[str]()
+    with reviewing(db, "tag", names) as reviewer:
+        for tagged in map(reviewer.site, names):
+            now = tagged.tags - given if remove else tagged.tags | given
+            review.set_tags(reviewer.db, tagged.id, now)
+            found |= now
+    return sorted(found)
 
 
 def merge(site: str, others: Names, db: StorePath = DEFAULT_PATH) -> str:
@@ -81,8 +97,9 @@ def merge(site: str, others: Names, db: StorePath = DEFAULT_PATH) -> str:
     >>> sitescape.review_merge("crumbandladle.example", "knitandnatter.example")
     'crumbandladle.example'
     """
-    with reviewing(db, "merge") as reviewer:
-        for other in _each(others):
+    others = _each(others)
+    with reviewing(db, "merge", [site, *others]) as reviewer:
+        for other in others:
             reviewer.merge(site, other)
         return reviewer.site(site).name
 
@@ -93,8 +110,22 @@ def split(prefixes: Names, db: StorePath = DEFAULT_PATH) -> list[str]:
     >>> sitescape.review_split("sunwhistle.example/products")
     ['sunwhistle.example/products']
     """
-    with reviewing(db, "split") as reviewer:
-        return [reviewer.split(prefix) for prefix in _each(prefixes)]
+    prefixes = _each(prefixes)
+    with reviewing(db, "split", prefixes) as reviewer:
+        return [reviewer.split(prefix) for prefix in prefixes]
+
+
+def undo(db: StorePath = DEFAULT_PATH) -> str:
+    """Undo the latest review command that changed something, and return what it was. Call it again to go further back.
+
+    >>> _ = sitescape.review_reject("photara.example")
+    >>> sitescape.review_undo()
+    'reject photara.example'
+    """
+    with _deciding(db, "undo") as connection:
+        if description := review_steps.undo_last(connection):
+            return description
+        raise UserError("there is no decision to undo")
 
 
 def read_tags(text: str) -> frozenset[str]:
@@ -192,23 +223,32 @@ class SiteReviewer:
 
 
 @contextmanager
-def reviewing(db: StorePath, action: str) -> Iterator[SiteReviewer]:
-    """A reviewer whose changes are recorded as a run and committed in one transaction."""
-    with (
-        store.writing(db, create=False) as connection,
-        runs.recording(connection, "review", {"action": action}),
-        store.transaction(connection),
-    ):
+def reviewing(db: StorePath, action: str, names: Sequence[str]) -> Iterator[SiteReviewer]:
+    """A reviewer whose changes are one step for `undo`."""
+    subject = ", ".join(names) if len(names) <= _NAMES_SHOWN else f"{len(names):,} sites"
+    with _deciding(db, action) as connection, review_steps.recording(connection, f"{action} {subject}"):
         yield SiteReviewer(connection)
 
 
+@contextmanager
+def _deciding(db: StorePath, action: str) -> Iterator[sqlite3.Connection]:
+    """One transaction, recorded as a run. It needs no lock, as no other command can start or end within it."""
+    with store.writing(db, create=False, exclusive=False) as connection, store.transaction(connection):
+        command = runs.running_command(connection)
+        if command and command not in _FOLLOW_DECISIONS and store.has_writer(db):
+            raise store.StoreBusy(f"`{command}` is writing to {db}; decide when it has finished")
+        runs.record_done(connection, "review", {"action": action})
+        yield connection
+
+
 def _decide(names: Names, decision: str | None, db: StorePath) -> list[str]:
-    with reviewing(db, decision or "reset") as reviewer:
-        return list(dict.fromkeys(reviewer.decide(name, decision) for name in _each(names)))
+    names = _each(names)
+    with reviewing(db, _ACTIONS[decision], names) as reviewer:
+        return list(dict.fromkeys(reviewer.decide(name, decision) for name in names))
 
 
-def _each(names: Names) -> Iterable[str]:
-    return [names] if isinstance(names, str) else names
+def _each(names: Names) -> list[str]:
+    return [names] if isinstance(names, str) else list(names)
 
 
 def _url(typed: str) -> str:

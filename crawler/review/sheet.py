@@ -75,7 +75,7 @@ def import_sheet(file: Table, db: StorePath = DEFAULT_PATH) -> int:
     table = table_source(file)
     if not (rows := _rows(table)):
         raise UserError(f"{table} holds no decisions; fill in the column review, tags, merge_into or split")
-    with reviewing(db, "import") as reviewer:
+    with reviewing(db, "import", ["of a sheet"]) as reviewer:
         sheet, changes = _Sheet(reviewer), 0
         # Split first, since a row may name a site that another splits off; merge last, which carries decisions over.
         for step in (sheet.split, sheet.decide, sheet.merge):

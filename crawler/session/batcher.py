@@ -32,9 +32,10 @@ class _Batch:
     results: list[Result] = field(default_factory=list)
     urls: list[str] = field(default_factory=list)  # to be queued
     size: int = 0  # in bytes, roughly
+    due: bool = False  # to be committed even if it is empty
 
     def __bool__(self) -> bool:
-        return bool(self.results or self.urls)
+        return bool(self.results or self.urls or self.due)
 
 
 class WriteBatcher:
@@ -71,6 +72,10 @@ class WriteBatcher:
         self._batch.urls += urls
         self.flush_if_due()
 
+    def commit_now(self) -> None:
+        self._batch.due = True
+        self.flush()
+
     async def wait_for_room(self) -> None:
         while self._writing and self.backlogged:
             await asyncio.wait([self._writing])
@@ -88,7 +93,7 @@ class WriteBatcher:
         if self._writing or not batch:
             return
         full = len(batch.results) >= BATCH_RESULTS or batch.size >= _BATCH_BYTES
-        if full or batch.urls or self._listener.is_waiting_for(len(batch.results)):
+        if full or batch.urls or batch.due or self._listener.is_waiting_for(len(batch.results)):
             self.flush()
         elif not self._timer:
             self._timer = self._loop.call_later(_BATCH_SECONDS, self.flush)

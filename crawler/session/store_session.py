@@ -23,6 +23,7 @@ from crawler.session.credentials import load_credentials
 from crawler.session.dispatcher import Dispatcher
 from crawler.session.fields import register_fields
 from crawler.session.protocol import Engine
+from crawler.session.review_watch import ReviewWatch
 from crawler.session.time_limit import TimeLimit
 from crawler.session.trusted_hosts import TrustedHosts
 from pipelines.extraction.fields import parse_field
@@ -78,6 +79,7 @@ class StoreSession:
         self.dispatcher = Dispatcher(self.frontier, self.writer.strategy, engine, max_leases)
         self.batcher = WriteBatcher(self.writer.commit, self._thread, self.dispatcher, self.fail)
         self._time_limit = TimeLimit(options.max_time, self.writer.strategy, engine)
+        self._review_watch = ReviewWatch(reader, self.batcher.commit_now)
 
     def pop(self) -> Entry | None:
         if not (entry := self.dispatcher.pop()):
@@ -129,6 +131,7 @@ class StoreSession:
 
     async def close(self, *, interrupted: bool, error: Exception | None) -> Exception | None:
         self._time_limit.cancel()
+        self._review_watch.cancel()
         await self.batcher.drain()
         self.dispatcher.timer.cancel()
         self.error = self.error or error
@@ -151,8 +154,7 @@ class StoreSession:
     def _load_frontier(self, reader: sqlite3.Connection) -> Frontier:
         crawl = self.writer.crawl
         frontier = self.frontier_type(Queue(reader, crawl.queue.name).best, crawl.budget, self.options)
-        for domain, priority in crawl.queue.domains():
-            frontier.offer(domain, priority)
+        frontier.reload(crawl.queue.domains())
         for domain, until, reason in load_pauses(self.db, time()):
             frontier.politeness(domain).pause(until, reason)
         return frontier

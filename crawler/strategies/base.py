@@ -31,7 +31,7 @@ class Visit:
 class Strategy:
     """Ranks links from 0 to 1.
 
-    It runs in the crawl writer's thread, inside the transaction that stores the pages, so its writes through `db`
+    It runs in the crawl's writer, inside the transaction that stores the pages, so its writes through `db`
     commit with them.
     """
 
@@ -54,6 +54,10 @@ class Strategy:
 
     def rerank(self) -> dict[int, float]:
         """After `reset`, every stored page has been ranked. New priorities for waiting URLs, by id."""
+        return {}
+
+    def reviewed(self) -> dict[int, float]:
+        """The user has decided on sites while the crawl runs. New priorities for waiting URLs, by id."""
         return {}
 
     def finish(self) -> None:

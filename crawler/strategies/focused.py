@@ -51,6 +51,13 @@ class Focused(Strategy):
     def reset(self) -> None:
         self._resumed = False
 
+    def reviewed(self) -> dict[int, float]:
+        self.scores.grow()
+        if self.scores.count:
+            with self._pools.limit(limits=1):
+                self.critic.fit()
+        return {}
+
     def finish(self) -> None:
         """Refit on the whole crawl, so that the stored scores are final."""
         if self.scores.count:

@@ -27,8 +27,7 @@ _LISTED = {KEY_PAGE: 0.9, 0: 0.35, UTILITY_PAGE: 0.1}
 class Learned(Focused):
     def __init__(self, db: sqlite3.Connection, options: CrawlOptions, seed_sites: set[int]) -> None:
         super().__init__(db, options, seed_sites)
-        self._accepted = set(focus.reviewed(db, "accepted"))
-        self._rejected = rejections.rejected_by_name(db)
+        self._load_reviews()
         self._chosen: set[int] = set()
         self._replaying = False
         self._rescorer = Rescorer(db, options, self.scores, self.critic)
@@ -81,6 +80,17 @@ class Learned(Focused):
                 self._rescorer.rescore_all()
                 self._rescorer.encode_best(self.scores.count)
         return self._rescorer.take_changes()
+
+    def reviewed(self) -> dict[int, float]:
+        super().reviewed()
+        self._load_reviews()
+        self._update_chosen_sites([])
+        self.scores.set_reviews(self._accepted, self._rejected)
+        return self.rerank()
+
+    def _load_reviews(self) -> None:
+        self._accepted = set(focus.reviewed(self.db, "accepted"))
+        self._rejected = rejections.rejected_by_name(self.db)
 
     def _update_chosen_sites(self, visits: Sequence[Visit]) -> None:
         if self._chosen != (chosen := self.seed_sites | self._accepted):

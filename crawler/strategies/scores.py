@@ -64,6 +64,7 @@ class Scores:
         return np.where(self.sites["chosen"][site_ids], 1, self.site_relevance(site_ids))
 
     def set_reviews(self, accepted: Iterable[int], rejected: Iterable[int]) -> None:
+        self.sites["review"] = 0
         self.sites["review"][list(accepted)] = 1
         self.sites["review"][list(rejected)] = -1
 

@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from pathlib import Path
 
 import click
@@ -24,15 +25,21 @@ def command(context: click.Context, limit: int, unfetched: bool, format_: str, d
     if context.invoked_subcommand:
         context.default_map = {context.invoked_subcommand: {"db": db}}
         return
-    from storage.crawl.review import SiteRow
-
     listed = sitescape.review(db, unfetched=unfetched, limit=limit + 1 if limit else None)
-    shown = SiteRow._fields.index("description") if format_ == "table" else None
-    print_rows(SiteRow._fields[:shown], (site[:shown] for site in listed[: limit or None]), format_)
+    _print_sites(listed[: limit or None], format_)
     if not listed:
         note("There are no sites to review; start with `sitescape crawl SEEDS`.")
     elif 0 < limit < len(listed):
         note("There are more: use --limit 0, or `sitescape review export sites.xlsx`.")
+
+
+@command.command()
+@click.option("--limit", type=click.IntRange(0), default=20, show_default=True, metavar="N", help="0 lists all.")
+@format_option
+@db_option
+def queue(limit: int, format_: str, db: Path) -> None:
+    """List the sites whose review would teach the crawl most."""
+    _print_sites(sitescape.review_queue(db, limit=limit), format_)
 
 
 @command.command()
@@ -94,6 +101,13 @@ def split(prefixes: tuple[str, ...], db: Path) -> None:
 
 
 @command.command()
+@db_option
+def undo(db: Path) -> None:
+    """Undo the latest decision. Repeat it to go further back."""
+    note(f"Undone: {sitescape.review_undo(db)}.")
+
+
+@command.command()
 @click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
 @click.option("--limit", type=click.IntRange(0), metavar="N", help="The first N sites only.")
 @_unfetched
@@ -111,3 +125,10 @@ def import_(file: Path, db: Path) -> None:
     """Apply a filled-in sheet: the columns review, tags, merge_into and split."""
     changes = sitescape.review_import(file, db)
     note(f"{changes:,} change(s) made. {_NEXT}" if changes else "The sheet changed nothing.")
+
+
+def _print_sites(sites: Sequence[tuple[object, ...]], format_: str) -> None:
+    from storage.crawl.review import SiteRow
+
+    shown = SiteRow._fields.index("description") if format_ == "table" else None
+    print_rows(SiteRow._fields[:shown], (site[:shown] for site in sites), format_)

@@ -152,6 +152,14 @@ class Queue:
             (state, reason, self.name, bulk.array(site_ids)),
         )
 
+    def reopen_sites(self, site_ids: Iterable[int], reason: str) -> None:
+        """Undo `close_sites` for the URLs that were closed for this reason."""
+        self.db.execute(
+            """update frontier set state = 'waiting', reason = null where queue = ? and reason = ?
+            and url_id in (select url.id from json_each(?) join url on site_id = value)""",
+            (self.name, reason, bulk.array(site_ids)),
+        )
+
     def defer(self, domain: str, reason: str) -> None:
         """Leave a domain's waiting URLs to the next run."""
         self.db.execute(

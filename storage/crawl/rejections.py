@@ -14,7 +14,7 @@ class RejectedSites(Set[int]):
     """The ids of the rejected sites, including those that a pattern rejects as a crawl adds them."""
 
     def __init__(self, db: sqlite3.Connection) -> None:
-        self._db, self._ids, self._has_patterns = db, sites.rejected(db), bool(patterns(db))
+        self._db, self.known, self._has_patterns = db, sites.rejected(db), bool(patterns(db))
         self._first_unseen = bulk.next_value(db, "site")
 
     @classmethod
@@ -25,7 +25,7 @@ class RejectedSites(Set[int]):
     def __contains__(self, site_id: object) -> bool:
         if self._has_patterns and isinstance(site_id, int) and site_id >= self._first_unseen:
             self._update()
-        return site_id in self._ids
+        return site_id in self.known
 
     def __iter__(self) -> Iterator[int]:
         return iter(self._update())
@@ -35,9 +35,9 @@ class RejectedSites(Set[int]):
 
     def _update(self) -> set[int]:
         added = self._db.execute("select site_id from pattern_rejection where site_id >= ?", (self._first_unseen,))
-        self._ids.update(id for (id,) in added)
+        self.known.update(id for (id,) in added)
         self._first_unseen = bulk.next_value(self._db, "site")
-        return self._ids
+        return self.known
 
 
 def rejected_by_name(db: sqlite3.Connection) -> list[int]:
@@ -56,10 +56,10 @@ def count_matches(db: sqlite3.Connection, pattern: str) -> int:
     return int(db.execute(query, (pattern,)).fetchone()[0])
 
 
-def add_pattern(db: sqlite3.Connection, pattern: str) -> None:
-    """Reject the undecided sites that match."""
+def add_pattern(db: sqlite3.Connection, pattern: str, from_site: int = 0) -> None:
+    """Reject the undecided sites that match, from this id on."""
     db.execute("insert or ignore into rejected_pattern values (?)", (pattern,))
-    undecided = f"review is null and alias_of is null and {_MATCHES.format('?')}"
+    undecided = f"id >= {from_site:d} and review is null and alias_of is null and {_MATCHES.format('?')}"
     db.execute(f"insert into pattern_rejection select id from site where {undecided}", (pattern,))
     db.execute(f"update site set review = 'rejected' where {undecided}", (pattern,))
     review.request_reranking(db)

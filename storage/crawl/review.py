@@ -40,14 +40,29 @@ def find(db: sqlite3.Connection, name: str) -> Site | None:
 
 
 def site_rows(db: sqlite3.Connection, *, unfetched: bool, limit: int | None) -> list[SiteRow]:
-    """Undecided sites first, then by falling relevance. Title, description and URL are from a site's first page."""
-    query = """
+    """Undecided sites first, then by falling relevance."""
+    condition = "true" if unfetched else "pages or review is not null or tags is not null"
+    return _site_rows(db, condition, "relevance", limit)
+
+
+def doubtful_sites(db: sqlite3.Connection, limit: int | None) -> list[SiteRow]:
+    """Uncertainty sampling: undecided sites with a relevance near a half, weighted by the sites they link to."""
+    condition = """pages and review is null and coalesce(outcome, 'fine') != 'parked'
+        and id not in (select site_id from seed join url on url.id = end_id)"""
+    doubt = "0.51 - abs(coalesce(relevance, 0.5) - 0.5)"
+    reach = "10 + min(10, (select count(*) from site_link where source_id = site.id))"
+    return _site_rows(db, condition, f"({doubt}) * ({reach})", limit)
+
+
+def _site_rows(db: sqlite3.Connection, condition: str, score: str, limit: int | None) -> list[SiteRow]:
+    """Title, description and URL are from a site's first page."""
+    query = f"""
         with shown as (
-            select *,
+            select *, {score} as score,
                 (select group_concat(tag, ', ') from site_tag where site_id = site.id) as tags,
                 (select count(*) from site_link where target_id = site.id) as linking
-            from site where alias_of is null and (? or pages or review is not null or tags is not null)
-            order by review is not null, relevance desc, linking desc, name limit ?
+            from site where alias_of is null and ({condition})
+            order by review is not null, score desc, linking desc, name limit ?
         )
         select name, review, tags, shown.relevance, pages, linking, title, description, url.url from shown
         left join url on url.id = (
@@ -55,14 +70,15 @@ def site_rows(db: sqlite3.Connection, *, unfetched: bool, limit: int | None) -> 
             order by fetch_order nulls last, url.id limit 1)
         left join page on page.url_id = url.id
         left join page_version as v on v.id = version_id
-        order by review is not null, shown.relevance desc, linking desc, name"""
-    return list(map(SiteRow._make, db.execute(query, (unfetched, limit or -1))))
+        order by review is not null, score desc, linking desc, name"""
+    return list(map(SiteRow._make, db.execute(query, (limit or -1,))))
 
 
 def add(db: sqlite3.Connection, name: str) -> Site:
     """A pattern may reject the new site at once."""
     db.execute("insert into site (name) values (?)", (name,))
     site_id, review = db.execute("select id, review from site where name = ?", (name,)).fetchone()
+    request_reranking(db)  # a running crawl must learn that the site has an id
     return Site(site_id, name, review, frozenset())
 
 
@@ -155,5 +171,21 @@ def update_sites(db: sqlite3.Connection, site_ids: Iterable[int]) -> None:
 
 
 def request_reranking(db: sqlite3.Connection) -> None:
-    """Bump the counter by which the next crawl knows to rank all links again."""
-    state.save(db, "reviews", state.load(db, "reviews", 0) + 1)
+    state.save(db, "reviews", revision(db) + 1)
+
+
+def revision(db: sqlite3.Connection) -> int:
+    """A counter by which a crawl knows that decisions have changed."""
+    return int(state.load(db, "reviews", 0))
+
+
+def pages_around(db: sqlite3.Connection, site_ids: Iterable[int], linking: int) -> list[int]:
+    """The crawled pages of these sites, and for each site up to so many pages elsewhere that link to it."""
+    crawled = "(select 1 from frontier where queue = 0 and frontier.url_id = {})"
+    own = f"""select url.id from url cross join page on page.url_id = url.id
+        where site_id = ? and exists {crawled.format("url.id")}"""
+    others = f"""select distinct source_id from url cross join link on target_id = url.id
+        cross join url as source on source.id = source_id
+        where url.site_id = ?1 and source.site_id != ?1 and exists {crawled.format("source_id")} limit ?2"""
+    found = (row for id in site_ids for row in (*db.execute(own, (id,)), *db.execute(others, (id, linking))))
+    return sorted({id for (id,) in found})

@@ -26,7 +26,7 @@ class Status:
 
 def read(db: sqlite3.Connection, command: str | None = None) -> Status:
     query = """select id, command, status, stop_reason, started_at from run
-        where coalesce(command = ?, true) order by id desc limit 1"""
+        where coalesce(command = ?, true) order by status = 'running' desc, id desc limit 1"""
     run = db.execute(query, (command,)).fetchone() or (None,) * 5
     query = """select count(*), count(distinct site_id) from page
         join page_version as v on v.id = version_id join url on url.id = page.url_id where verdict = 'page'"""

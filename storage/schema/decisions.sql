@@ -51,3 +51,10 @@ union all
 select name from site where review = 'rejected' and name not in (select key from imported_profile)
 union all
 select name from site where alias_of is not null and name not in (select key from imported_profile);
+
+-- What each of the latest review commands changed, so that it can be undone.
+create table review_step (
+    id integer primary key,
+    description text not null,
+    changes text not null  -- JSON; see storage/crawl/review_steps.py
+);

@@ -57,6 +57,7 @@ LINES = """
     export groups --out g.json | export groups --out g.ttl | export taxonomy --out t.owl | export warc --out w.warc.gz
     review | review export sheet.csv | review import sheet.csv | review accept a.test | review tag a.test 太阳能
     review merge a.test c.test | review split c.test | review reject a.test | map | report | review reset a.test
+    review queue | review undo
     run --delay 0 | import warc w.warc.gz | import profiles profiles.csv | map | report
     companies | export companies --out c.xlsx | similar --text solar | find --meaning solar
     schedule list | schedule run | schedule add job @daily -- changes | schedule remove job
