@@ -18,6 +18,7 @@ TRUNCATED_TRIES = 3  # in one run
 ABSENT_REFRESHES = 3  # a site that is missing or parked this often is gone
 FETCH_SECONDS = 30
 SILENCE_SECONDS = 15
+SOURCE_SECONDS = 150  # a live search can take two minutes, and is billed even if the client has given up
 OUTAGE_SECONDS = 120
 HEADER_BYTES = 256 * 1024  # of one response, as in Chromium
 CERTIFICATE_BYTES = 1 * MB

@@ -3,6 +3,7 @@
 Request meta:
 - `trusted` disables the address guard, for a host that the user named.
 - `limit` is the maximum body size. A body over it is truncated, and gets the response flag `OVER_LIMIT`.
+- `seconds` replaces both time limits, the total and that on silence.
 - `partial` accepts a body that was cut off, with the flag `TRUNCATED`. Otherwise that is a `FetchError`.
 - `fresh` takes a new connection and a new DNS answer; `direct` takes no proxy.
 
@@ -119,8 +120,9 @@ class HttpHandler(BaseDownloadHandler):
         url, meta = request.url, request.meta
         proxy = meta["via"] = None if "direct" in meta else self._proxy_for(origin_of(url))
         session = self._session(guard_dns=not meta.get("trusted") and not proxy, fresh="fresh" in meta)
+        seconds = meta.get("seconds")
         async with (
-            asyncio.timeout(limits.FETCH_SECONDS) as deadline,
+            asyncio.timeout(seconds or limits.FETCH_SECONDS) as deadline,
             session.request(
                 request.method,
                 URL(url, encoded=True),
@@ -129,6 +131,7 @@ class HttpHandler(BaseDownloadHandler):
                 proxy=proxy,
                 ssl=tls,
                 allow_redirects=False,
+                timeout=aiohttp.ClientTimeout(sock_connect=_CONNECT_SECONDS) if seconds else session.timeout,
             ) as reply,
         ):
             headers, stream = Headers(reply.raw_headers), reply.content

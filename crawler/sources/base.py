@@ -14,6 +14,7 @@ from scrapy import Request
 
 from crawler.sources.client import Rate, RateLimitedClient, Reply
 from crawler.sources.query import Query
+from storage import limits
 from storage.web.urls import from_typed, has_scheme
 
 _LOGIN = re.compile(r"\s*https?://([^/]*)@", re.IGNORECASE)
@@ -123,7 +124,7 @@ class Source:
     async def _call(self, path: str, method: str, body: bytes, headers: dict[str, str]) -> Any:
         headers |= {"Accept": "application/json"} | (basic_auth(self._login) if self._login else {}) | self.headers()
         # The address is built in or set by the user, never taken from a reply, so it may be private.
-        meta = {"trusted": True, "verbatim_url": True}
+        meta = {"trusted": True, "verbatim_url": True, "seconds": limits.SOURCE_SECONDS}
         url = f"{self.address}/{path.removeprefix('/')}"
         return await self.service_client.call(
             Request(url, None, method, headers, body, meta=meta), self.rates, self.check

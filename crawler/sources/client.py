@@ -12,8 +12,9 @@ from scrapy import Request
 from scrapy.http import Response
 
 from crawler.downloader.backoff import backoff_seconds
+from crawler.downloader.errors import Cause, FetchError
 from crawler.downloader.headers import location, retry_seconds, text_header
-from crawler.downloader.http import OVER_LIMIT, FetchError
+from crawler.downloader.http import OVER_LIMIT
 from storage import limits
 from storage.content_encoding import Undecodable, decode
 from storage.web.urls import origin_of
@@ -126,7 +127,10 @@ class RateLimitedClient:
                 raise SourceError(f"its reply is over {limits.BODY_BYTES // limits.MB} MB")
             text = decode(response.body, text_header(response, "Content-Encoding")).decode("utf-8-sig", "replace")
         except FetchError as error:
-            raise (Throttled if error.transient else SourceError)(str(error)) from None
+            if error.transient:
+                raise Throttled(str(error)) from None
+            # Each further timeout would cost minutes, and money.
+            raise SourceError(str(error), final=error.cause is Cause.TIMEOUT) from None
         except Undecodable as error:
             raise SourceError(str(error)) from None
         finally:

@@ -15,6 +15,7 @@ from pathlib import Path
 from ahocorasick_rs import BytesAhoCorasick
 
 from storage.errors import UserError
+from storage.web.boundaries import shared_domains
 
 Progress = Callable[[str, float], None]  # file name, fraction read
 
@@ -46,13 +47,19 @@ def linking_domains(
     """For each target that the graph has, up to `limit` domains that link to it.
 
     Those that link to the most targets come first. Ties are broken by a hash, to avoid alphabetical bias.
+    A shared domain such as blogspot.com is left out: its one vertex stands for all the sites that it hosts.
     """
     vertices, edges = graph_files(folder)
-    ids = [b"\t%s%s" % (_reversed(target).encode(), end) for target in targets for end in (b"\t", b"\n")]
-    names = _names(vertices, ids, progress)
+    wanted, shared = set(targets), shared_domains()
+    patterns = [b"\t%s%s" % (_reversed(domain).encode(), end) for domain in wanted | shared for end in (b"\t", b"\n")]
+    found = _names(vertices, patterns, progress)
+    names = {id: name for id, name in found.items() if name in wanted}
+    shared_ids = {id for id, name in found.items() if name in shared}
     best: dict[bytes, list[tuple[int, int, bytes]]] = {id: [] for id in names}
     links = _lines(edges, [b"\t%s\n" % id for id in names], progress)
     for source, group in groupby(links, key=lambda link: link[0]):
+        if source in shared_ids:
+            continue
         linked = {link[1] for link in group} - {source}
         priority = len(linked), zlib.crc32(source), source
         for target in linked:

@@ -34,6 +34,12 @@ def brand_of(site: str) -> str:
     return site if "/" in site or site[-1] in "0123456789]" else site.partition(".")[0]
 
 
+def shared_domains() -> set[str]:
+    """The domains under which many owners have sites: public suffixes such as github.io, and the platforms."""
+    suffixes = {suffix.removeprefix("*.") for suffix in _suffix_list().tlds if not suffix.startswith("!")}
+    return {domain for domain in (*suffixes, *_BY_SUBDOMAIN, *_BY_PATH) if "." in domain}
+
+
 class Boundaries:
     """Maps URLs to sites. `prefixes` are the hosts, or hosts and paths, that the user split off."""
 

@@ -20,6 +20,7 @@ def write_graph(folder, domains, edges, release="cc-main"):
 
 def test_the_scan_agrees_with_a_plain_search(tmp_path, monkeypatch):
     monkeypatch.setattr(domain_graph, "_BLOCK", 24)
+    monkeypatch.setattr(domain_graph, "shared_domains", set)  # for speed
     domains, ids = [f"d{n}.test" for n in range(120)], st.sampled_from([0, 1, 2, 10, 11, 12, 21, 101, 110, 111])
 
     @given(st.sets(st.tuples(ids, ids), min_size=1), st.sets(ids, min_size=1))
@@ -37,6 +38,14 @@ def test_at_the_limit_domains_that_link_to_several_targets_are_kept(tmp_path):
     found = linking_domains(tmp_path, ["d0.test", "d1.test"], 3)
     assert len(found["d0.test"]) == 3
     assert found["d0.test"][0] == "d30.test"
+
+
+def test_domains_that_host_many_sites_take_no_place(tmp_path):
+    hosts = ["blogspot.com", "github.io", "wordpress.com", "facebook.com", "herokuapp.com"]
+    edges = [(n, target) for n in range(3, 8) for target in (0, 1)] + [(2, 0), (2, 5)]
+    write_graph(tmp_path, ["acme.test", "beta.test", "fan.test", *hosts], edges)
+    found = linking_domains(tmp_path, ["acme.test", "beta.test", "wordpress.com"], 1)
+    assert found == {"acme.test": ["fan.test"], "beta.test": [], "wordpress.com": ["fan.test"]}
 
 
 def test_linking_domains_become_candidates_for_their_front_pages(project, web):

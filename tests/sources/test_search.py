@@ -78,14 +78,22 @@ def test_the_exit_status_says_that_all_sources_failed(project, web):
 
 
 def test_a_source_that_times_out_does_not_affect_the_others(project, web, monkeypatch):
-    monkeypatch.setattr("storage.limits.FETCH_SECONDS", 1)
+    monkeypatch.setattr("storage.limits.SOURCE_SECONDS", 1)
     serve(web, "tavily", Reply("{}", delay=3))
     serve_mock(web, "searxng", ["a"])
-    found = run_search(project, source=["tavily", "searxng"])
+    found = run_search(project, ["solar", "wind"], ["tavily", "searxng"])
+    assert len(web.asked("http://tavily.test")) == 1
     assert [str(stats) for stats in found.sources] == [
         "tavily: failed: it took too long to answer",
-        "searxng: 1 result",
+        "searxng: 2 results",
     ]
+
+
+def test_a_service_may_take_longer_than_a_page(project, web, monkeypatch):
+    monkeypatch.setattr("storage.limits.FETCH_SECONDS", 0.1)
+    monkeypatch.setattr("storage.limits.SILENCE_SECONDS", 0.1)
+    serve(web, "tavily", Reply('{"results": []}', delay=0.4))
+    assert str(run_search(project, source="tavily").sources[0]) == "tavily: 0 results"
 
 
 def test_a_failing_later_page_keeps_the_earlier_ones(project, web):
