@@ -5,7 +5,7 @@ import gc
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
@@ -36,6 +36,8 @@ def run_spider(spider: type[S], watch: Callable[[S], None] | None = None, /, **a
     with _tuned_interpreter():
         threading.Thread(target=work, name="crawl", daemon=True).start()
         try:
+            while not wait([outcome], _WATCH_SECONDS).done:  # only a POSIX signal interrupts an endless wait
+                pass
             finished: S = outcome.result()
         except KeyboardInterrupt:
             stop.set()

@@ -38,6 +38,7 @@ TABLE_BYTES = 2_000 * MB
 WORKBOOK_BYTES = 1_000 * MB  # unzipped
 SHEET_MEMORY_BYTES = 200 * MB  # to load one sheet, plus the next times the workbook's unzipped size
 SHEET_MEMORY_FACTOR = 20
+UPLOAD_BYTES = 20 * MB  # a seed file given to the workbench
 CELL_CHARACTERS = 1_000_000
 QUERY_CHARACTERS = 300  # Wikipedia's limit, the lowest among the sources
 MAX_CLASSES = 500

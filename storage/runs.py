@@ -7,8 +7,10 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
-from storage import demo
+from storage import demo, store
 from storage.redaction import redact
+
+_FOLLOW_DECISIONS = ("crawl", "search", "backlinks")  # the other commands read the store once
 
 
 @dataclass
@@ -41,6 +43,16 @@ def recording(db: sqlite3.Connection, command: str, settings: Mapping[str, objec
                 "update run set status = ?, stop_reason = ?, finished_at = strftime('%Y-%m-%dT%H:%M:%SZ') where id = ?",
                 (run.status, _redacted(run.stop_reason), run.id),
             )
+
+
+@contextmanager
+def beside_crawl(path: store.StorePath) -> Iterator[sqlite3.Connection]:
+    """One transaction for a user's decision. It needs no lock, as no other command can start or end within it."""
+    with store.writing(path, create=False, exclusive=False) as db, store.transaction(db):
+        command = running_command(db)
+        if command and command not in _FOLLOW_DECISIONS and store.has_writer(path):
+            raise store.StoreBusy(f"`{command}` is writing to {path}; decide when it has finished")
+        yield db
 
 
 def record_done(db: sqlite3.Connection, command: str, settings: Mapping[str, object]) -> None:

@@ -21,7 +21,6 @@ log = logging.getLogger(__name__)
 Names = str | Iterable[str]
 
 _ACTIONS = {ACCEPTED: "accept", REJECTED: "reject", None: "reset"}
-_FOLLOW_DECISIONS = ("crawl", "search", "backlinks")  # the other commands read the sites once
 _NAMES_SHOWN = 3
 
 
@@ -232,11 +231,8 @@ def reviewing(db: StorePath, action: str, names: Sequence[str]) -> Iterator[Site
 
 @contextmanager
 def _deciding(db: StorePath, action: str) -> Iterator[sqlite3.Connection]:
-    """One transaction, recorded as a run. It needs no lock, as no other command can start or end within it."""
-    with store.writing(db, create=False, exclusive=False) as connection, store.transaction(connection):
-        command = runs.running_command(connection)
-        if command and command not in _FOLLOW_DECISIONS and store.has_writer(db):
-            raise store.StoreBusy(f"`{command}` is writing to {db}; decide when it has finished")
+    """One transaction, recorded as a run."""
+    with runs.beside_crawl(db) as connection:
         runs.record_done(connection, "review", {"action": action})
         yield connection
 

@@ -11,7 +11,7 @@ import numpy as np
 from mining.algorithms.vectors import Array
 from mining.communities.clusters import Cluster, Hierarchy
 from mining.communities.continuity import PreviousMap, best_match, match_clusters
-from storage import state, store
+from storage import runs, state, store
 from storage.errors import UserError
 from storage.miners import maps
 from storage.miners.maps import ClusterRow
@@ -29,7 +29,7 @@ def rename_cluster(cluster: int | str, name: str | None, db: store.StorePath = s
     >>> sitescape.rename(largest, "Our competitors").name
     'Our competitors'
     """
-    with store.writing(db, create=False) as connection:
+    with runs.beside_crawl(db) as connection:
         rows, wanted = maps.clusters(connection), str(cluster).strip().casefold()
         found = [row for row in rows if str(row.id) == wanted] or [row for row in rows if row.name.casefold() == wanted]
         found = [row for row in found if not any(row.parent_id == up.id and row.size == up.size for up in found)]

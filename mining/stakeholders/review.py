@@ -4,7 +4,8 @@ import sqlite3
 from pathlib import Path
 
 from mining.stakeholders.dataset import Dataset
-from mining.stakeholders.input_files import AUTOMATIC, SiteLookup, read_lexicon, read_types
+from mining.stakeholders.input_files import AUTOMATIC, NONE, SiteLookup, read_lexicon, read_types
+from mining.stakeholders.lexicon import TYPES
 from storage import runs, store
 from storage.errors import UserError
 from storage.files.output import check_writable, file_extension
@@ -59,10 +60,27 @@ def import_corrections(path: store.StorePath, table: Table) -> int:
         for row, pair, type_ in sheet:
             if not type_ and pair in stored and row.others.get("type", stored[pair]).lower() != stored[pair]:
                 skip_row(file, row, "its type differs from the stored one, but only the column 'correction' is read")
-        with store.transaction(db):
-            stakeholders.correct(db, types)
-            _classify_again(db, stakeholders.without_automatic_type(db))
+        _apply(db, types)
     return len(types)
+
+
+def correct_one(db: sqlite3.Connection, pair: stakeholders.PairKey, type_: str) -> str:
+    """Apply one correction, written as in a sheet. Returns the correction that would undo it."""
+    if type_ not in (*TYPES, NONE, AUTOMATIC):
+        raise UserError(f"{type_[:80]!r} is none of {', '.join(TYPES)}")
+    previous = _corrections(db).get(pair, AUTOMATIC)
+    _apply(db, {pair: None if type_ == AUTOMATIC else type_})
+    return previous
+
+
+def _corrections(db: sqlite3.Connection) -> dict[stakeholders.PairKey, str]:
+    return {(company, site): type_ for company, site, type_ in stakeholders.corrections(db)}
+
+
+def _apply(db: sqlite3.Connection, types: dict[stakeholders.PairKey, str | None]) -> None:
+    with store.transaction(db):
+        stakeholders.correct(db, types)
+        _classify_again(db, stakeholders.without_automatic_type(db))
 
 
 def _classify_again(db: sqlite3.Connection, pairs: set[stakeholders.PairKey]) -> None:
@@ -76,6 +94,6 @@ def _is_nonempty(file: Path) -> bool:
 
 
 def _has_unimported_corrections(db: sqlite3.Connection, file: Path) -> bool:
-    corrected = {(company, site): type_ for company, site, type_ in stakeholders.corrections(db)}
+    corrected = _corrections(db)
     rows = read_types(file, SiteLookup(db), review=True)
     return any(type_ not in ("", corrected.get(pair, AUTOMATIC)) for _, pair, type_ in rows)

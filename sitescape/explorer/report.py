@@ -35,7 +35,9 @@ def write_report(
     check_report_path(out)
     with store.reading(db) as connection, atomic_write(out) as temporary:
         graphs.begin_snapshot(connection)
-        data = _collect_data(connection, title, columns)
+        data = collect_data(connection, title, columns)
+        if not any(data[name] for name in ("total", "concepts", "stakeholders", "groups", "crawl")):
+            raise UserError("there is nothing to report yet; run `sitescape crawl SEEDS`, then `sitescape map`")
         data = disclosure.without_parameters(data, disclosure.parameter_names(explorer.given_urls(connection)))
         temporary.write_text(page.render(data), encoding="utf-8", errors="replace", newline="\n")
     return Report(out, data["total"], data["left_out"])
@@ -46,7 +48,7 @@ def check_report_path(out: Path) -> None:
     check_writable(out)
 
 
-def _collect_data(db: sqlite3.Connection, title: str | None, columns: Sequence[str]) -> Record:
+def collect_data(db: sqlite3.Connection, title: str | None = None, columns: Sequence[str] = ()) -> Record:
     profiles, measure = ranked_profiles(db, SUMMARY_LENGTH + 1)
     clusters, left_out = graphs.clusters(db), list[str]()
     data = {
@@ -65,7 +67,5 @@ def _collect_data(db: sqlite3.Connection, title: str | None, columns: Sequence[s
         "changes": changes(db, left_out),
         "crawl": sections.crawl(db, left_out),
     }
-    if not profiles and not any(data[name] for name in ("concepts", "stakeholders", "groups", "crawl")):
-        raise UserError("there is nothing to report yet; run `sitescape crawl SEEDS`, then `sitescape map`")
     byte_budget = _MAX_DATA_BYTES - page.size(data)
     return data | profile_data(db, profiles, columns, byte_budget, left_out) | {"left_out": left_out}

@@ -1,0 +1,136 @@
+"""What the workbench needs beyond the commands' functions. All of it works while a crawl runs."""
+
+import re
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, NamedTuple
+
+from crawler.options import REMEMBERED
+from sitescape.api.status import status
+from storage import runs, store
+from storage.crawl import review
+from storage.errors import UserError
+from storage.limits import MB, UPLOAD_BYTES
+from storage.logs import safe_message
+from storage.reports import graphs, live
+from storage.reports.graphs import Record
+from storage.reports.next_steps import next_steps
+from storage.store import StoreBusy, StorePath
+from storage.web.urls import from_typed
+
+if TYPE_CHECKING:
+    from crawler.seeds import Seed
+
+__all__ = ["UPLOAD_BYTES", "StoreBusy", "safe_message"]
+
+_MAX_SEEDS = 2_000
+_MAX_PAGES = 200
+_LATEST_PAGES = 8
+
+
+class Page(NamedTuple):
+    version: str
+    html: bytes
+
+
+def explorer_page(db: StorePath, extension: str) -> Page:
+    """The explorer of a store, even an empty one, with the scripts of the package `extension`."""
+    # Imported here, since only the worker that builds pages needs NumPy.
+    from mining.companies.update import update_before_reading
+    from mining.stakeholders.lexicon import TYPES
+    from sitescape.explorer import page, report
+
+    update_before_reading(db)
+    with store.reading(db) as connection:
+        graphs.begin_snapshot(connection)
+        current = live.version(connection)
+        data = report.collect_data(connection)
+        data["live"] = {"version": current, "decisions": live.decisions(connection), "stakeholder_types": TYPES}
+    data["live"] |= {"store": Path(db).name, "upload_bytes": UPLOAD_BYTES}
+    return Page(current, page.render(data, extension).encode(errors="replace"))
+
+
+def version(db: StorePath) -> str:
+    """A text that changes when the store's pages, results or decisions do."""
+    with store.reading(db) as connection:
+        return live.version(connection)
+
+
+def decisions(db: StorePath) -> Record:
+    with store.reading(db) as connection:
+        graphs.begin_snapshot(connection)
+        return live.decisions(connection)
+
+
+def crawl_progress(db: StorePath) -> Record:
+    """The last crawl's status, with the seeds that have problems first, and the pages fetched last."""
+    last = status(db, "crawl")
+    with store.reading(db) as connection:
+        latest = live.latest_pages(connection, _LATEST_PAGES)
+    return vars(last) | {
+        "options": REMEMBERED | last.options["crawl"],
+        "seeds": sorted(last.seeds, key=lambda seed: seed[1] == "fine")[:_MAX_SEEDS],
+        "seed_count": len(last.seeds),
+        "next_steps": next_steps((outcome, detail) for _, outcome, detail, _ in last.seeds),
+        "latest": latest,
+    }
+
+
+def site_details(name: str, db: StorePath) -> Record | None:
+    """A site's relevance, aliases and first pages, or None if the store has no such site."""
+    with store.reading(db) as connection:
+        site = review.find(connection, name)
+        return live.site_details(connection, site.id, _MAX_PAGES) if site else None
+
+
+def stored_page(url: str, db: StorePath) -> Record:
+    """A page's extracted text. Its HTML is never given out."""
+    with store.reading(db) as connection:
+        if found := live.page(connection, url):
+            return found
+    raise UserError(f"the store has no text of {url[:200]}")
+
+
+def cluster_name(cluster: int, db: StorePath) -> str:
+    """The name that the user gave it, or an empty one."""
+    with store.reading(db) as connection:
+        return live.user_label(connection, cluster)
+
+
+def correct_stakeholder(company: str, site: str | None, name: str, type_: str, db: StorePath) -> Record:
+    """Set one stakeholder's type, as a review sheet does: "none" removes it, and "auto" removes the correction.
+
+    Returns the `previous` correction, and the `row` as it is now.
+    """
+    from mining.stakeholders.review import correct_one
+
+    with runs.beside_crawl(db) as connection:
+        if not (party := live.party(connection, company, site, name)):
+            raise UserError(f"{site or name} is not among the stakeholders of {company}")
+        runs.record_done(connection, "stakeholders review", {})
+        previous = correct_one(connection, (company, party), type_)
+        return {"previous": previous, "row": live.stakeholder(connection, company, party)}
+
+
+def pasted_seeds(text: str) -> list["Seed"]:
+    """From addresses with any separators, or from rows copied out of a spreadsheet."""
+    words = re.split(r"[,;]?\s+|[,;](?=https?://|[\w-]+\.[a-z]{2,}\b)", text.strip().rstrip(",;"))
+    if all("." in word and from_typed(word) for word in words):
+        text = "\n".join(words)
+    return uploaded_seeds("the pasted text", text.encode())
+
+
+def uploaded_seeds(name: str, content: bytes) -> list["Seed"]:
+    """From the bytes of a seed file. `name` only tells its format and stands in messages."""
+    from crawler.seeds import read_seeds
+
+    if len(content) > UPLOAD_BYTES:
+        raise UserError(f"{name} is over {UPLOAD_BYTES // MB} MB; give it to `sitescape crawl`")
+    ending = re.search(r"\.(?:[ct]sv|xls[xmb]?|ods|html?)\Z", name.lower())
+    with TemporaryDirectory() as folder:
+        file = Path(folder, f"seeds{ending[0] if ending else '.txt'}")
+        file.write_bytes(content)
+        try:
+            return read_seeds(file)
+        except UserError as error:
+            raise UserError(str(error).replace(str(file), file.name).replace(file.name, name)) from None

@@ -1,0 +1,1 @@
+"""The workbench: the explorer, served live on a store, with controls to crawl and to review."""
