@@ -11,16 +11,16 @@ from urllib.parse import unquote
 from storage import store
 from storage.crawl import seeds as stored
 from storage.errors import UserError
+from storage.files.addresses import split_addresses
 from storage.files.cells import is_table_path, read_text
+from storage.files.company_columns import website_column
 from storage.files.table_source import DataFrame, Table, TableSource, table_source
-from storage.files.tables import Column, Row, read_table, skip_row, warn_of_secret
+from storage.files.tables import Row, read_table, skip_row, warn_of_secret
 from storage.redaction import redact
 from storage.web.urls import from_typed, has_scheme
 
-URL_COLUMN = Column(
-    "url",
-    aliases=("urls", "website", "websites", "web site", "homepage", "home page", "seed", "seeds", "domain", "domains"),
-    recognises=lambda cell: from_typed(_without_comment(redact(cell))),
+URL_COLUMN = website_column(
+    "url", "urls", "website", "websites", "homepage", "seed", "seeds", "domain", "domains", option="--url-column"
 )
 
 
@@ -39,21 +39,22 @@ class Seed:
 Seeds = Table | Iterable[str | os.PathLike[str] | Seed]
 
 
-def read_seeds(source: Seeds) -> list[Seed]:
+def read_seeds(source: Seeds, url_column: str | None = None) -> list[Seed]:
     """From a file, an address, http(s) URLs in one string, a list of those, a list of dicts or a DataFrame.
 
     A table's bad rows are skipped with a warning. A bad address in a list or a string is an error.
+    `url_column` is the heading of the addresses in each table.
     """
     if isinstance(source, str):
         if has_scheme(source):
             return list(map(typed_seed, re.split(r"\s+|,(?=https?://)", source.strip())))
-        return _seeds_in(Path(source)) if _names_a_file(source) else [typed_seed(source)]
+        return _seeds_in(Path(source), url_column) if _names_a_file(source) else [typed_seed(source)]
     if not isinstance(source, Iterable) or isinstance(source, Mapping | DataFrame):
-        return _seeds_in(table_source(source))
+        return _seeds_in(table_source(source), url_column)
     items = list[Any](source)
     if all(isinstance(item, str | Seed | os.PathLike) for item in items):
-        return [seed for item in items for seed in ([item] if isinstance(item, Seed) else read_seeds(item))]
-    return _seeds_in(table_source(items))
+        return [seed for item in items for seed in ([item] if isinstance(item, Seed) else read_seeds(item, url_column))]
+    return _seeds_in(table_source(items), url_column)
 
 
 def profile_seeds(path: store.StorePath, *, only_without_seeds: bool = False) -> list[Seed]:
@@ -83,18 +84,18 @@ def typed_seed(text: str) -> Seed:
     raise UserError(f"{written!r} is not a web address")
 
 
-def _seeds_in(table: TableSource) -> list[Seed]:
+def _seeds_in(table: TableSource, url_column: str | None) -> list[Seed]:
     if isinstance(table, Path) and table.suffix.lower() in (".html", ".htm"):
         rows = _bookmarks(table)
     else:
-        rows = read_table(table, [URL_COLUMN], plain_list=True)
+        rows = read_table(table, [URL_COLUMN.under(url_column)], plain_list=True)
     seeds = []
     for row in rows:
-        written = _without_comment(row["url"])
-        if url := from_typed(written):
-            seeds.append(Seed(url, written, row.others, login=_login_in(row.unredacted.get("url", ""))))
-        elif not written.startswith("#"):
-            skip_row(table, row, f"{written[:80]!r} is not a web address" if written else "there is no web address")
+        cell, logins = row["url"], _logins(row.unredacted.get("url", ""))
+        found = [(url, written) for written in split_addresses(cell) if (url := from_typed(written))]
+        seeds += [Seed(url, written, row.others, login=logins.get(url)) for url, written in found]
+        if not found and not cell.startswith("#"):
+            skip_row(table, row, f"{cell[:80]!r} is not a web address" if cell else "there is no web address")
     if not seeds:
         raise UserError(f"{table} holds no web address; give one in each row, such as example.com")
     return seeds
@@ -112,6 +113,12 @@ def _bookmarks(path: Path) -> Iterator[Row]:
         yield Row(number, {"url": redact(address)}, {k: redact(v) for k, v in others.items() if v}, {"url": address})
 
 
+def _logins(cell: str) -> dict[str | None, str | None]:
+    """By URL, so that one address's login is not sent to another in the same cell."""
+    pieces = (piece.strip(",;|") for piece in re.split(r"\s+|[,;|](?=https?://)", cell))
+    return {from_typed(first): _login_in(piece) for piece in pieces for first in split_addresses(redact(piece))[:1]}
+
+
 def _login_in(address: str) -> str | None:
     """What `redact` takes from before the host."""
     if "@" not in address:
@@ -123,7 +130,3 @@ def _login_in(address: str) -> str | None:
         return None
     user, _, password = login.partition(":")
     return f"{unquote(user)}:{unquote(password)}"
-
-
-def _without_comment(cell: str) -> str:
-    return re.sub(r"\s+#.*", "", cell)

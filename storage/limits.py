@@ -36,6 +36,8 @@ SCRIPT_CACHE_BYTES = 200 * MB
 
 TABLE_BYTES = 2_000 * MB
 WORKBOOK_BYTES = 1_000 * MB  # unzipped
+HTML_TABLE_BYTES = 100 * MB  # a web page that is named as a workbook
+ARCHIVE_EXPANSION = 1_100  # times its size that a web archive may unpack to; gzip alone reaches 1,032
 SHEET_MEMORY_BYTES = 200 * MB  # to load one sheet, plus the next times the workbook's unzipped size
 SHEET_MEMORY_FACTOR = 20
 UPLOAD_BYTES = 20 * MB  # a seed file given to the workbench

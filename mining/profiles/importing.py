@@ -1,35 +1,49 @@
 """Importing a table of company descriptions as profiles."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from storage import runs, store
 from storage.crawl import sites
 from storage.errors import UserError
+from storage.files.addresses import split_addresses
+from storage.files.company_columns import DESCRIPTION, NAME, website_column
 from storage.files.table_source import Table, TableSource, table_source
-from storage.files.tables import Column, Row, read_table, skip_row
+from storage.files.tables import Column, Row, is_missing, read_table, skip_row
 from storage.miners import profiles
 from storage.web.boundaries import Boundaries
 from storage.web.urls import from_typed
 
-COLUMNS = (
-    Column("name", ("company", "company name", "organization", "organisation", "title")),
-    Column("description", ("summary", "about", "profile", "text", "business description")),
-    Column("id", ("key",), required=False),
-    Column("website", ("url", "site", "domain", "homepage", "web"), required=False),
-)
+_ID = Column("id", ("key",), required=False)
+_WEBSITE = website_column("website", "url", "site", "domain", "homepage", "web", required=False, option="--url-column")
 
 
-def import_profiles(file: Table, db: store.StorePath = store.DEFAULT_PATH, *, replace: bool = False) -> int:
+def import_profiles(
+    file: Table,
+    db: store.StorePath = store.DEFAULT_PATH,
+    *,
+    replace: bool = False,
+    name_column: str | None = None,
+    description_column: str | None = None,
+    id_column: str | None = None,
+    url_column: str | None = None,
+) -> int:
     """Store company descriptions as profiles, and return their number.
 
     `file` is a path, a list of dicts or a DataFrame with the columns `name` and `description`, and optionally `id` and
     `website`. The key is the id, else the name. Known keys are updated; `replace` deletes earlier imports first.
+    The headings of CRM exports are known too, and the parameters that end in `_column` name any other.
 
     >>> sitescape.import_profiles([{"name": "Acme", "description": "Anvils and rockets"}], db="acme.db")
     1
     """
     source = table_source(file)
-    rows = dict(_keyed(source))
+    columns = (
+        NAME.under(name_column),
+        DESCRIPTION.under(description_column),
+        _ID.under(id_column),
+        _WEBSITE.under(url_column),
+    )
+    rows = dict(_keyed(source, columns))
     if not rows:
         raise UserError(f"{source} holds no profiles")
     with (
@@ -41,10 +55,10 @@ def import_profiles(file: Table, db: store.StorePath = store.DEFAULT_PATH, *, re
     return len(rows)
 
 
-def _keyed(source: TableSource) -> Iterator[tuple[str, Row]]:
+def _keyed(source: TableSource, columns: Sequence[Column]) -> Iterator[tuple[str, Row]]:
     seen: dict[str, Row] = {}
     name_counts: dict[str, int] = {}
-    for row in read_table(source, COLUMNS):
+    for row in read_table(source, columns):
         key = row["id"] or row["name"]
         previous = seen.get(key)
         if not key:
@@ -63,8 +77,11 @@ def _keyed(source: TableSource) -> Iterator[tuple[str, Row]]:
 
 
 def _profile(key: str, row: Row, boundaries: Boundaries) -> profiles.Imported:
-    url = from_typed(row["website"])
-    unusable = {"website": row["website"]} if row["website"] and not url else {}
+    first, *more = split_addresses(row["website"]) or [""]
+    url = from_typed(first)
+    unused = {"other websites": " ".join(more)} if more else {}
+    if not url and not is_missing(row["website"]):
+        unused = {"website": row["website"]}
     site = boundaries.site_of(url) if url else None
-    description = "\n".join(row["description"].splitlines())
-    return profiles.Imported(key, row["name"] or key, description, url, site, row.others | unusable)
+    description = "" if is_missing(row["description"]) else "\n".join(row["description"].splitlines())
+    return profiles.Imported(key, row["name"] or key, description, url, site, row.others | unused)

@@ -5,13 +5,14 @@ import io
 import os
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, datetime, time
 from itertools import chain, islice
 from pathlib import Path
 
 from storage import limits
 from storage.errors import UserError
+from storage.files.hyperlinks import LinkedText
 from storage.files.table_source import MemoryTable, TableSource
 from storage.files.workbooks import read_sheets
 
@@ -40,7 +41,7 @@ def candidate_parses(path: TableSource, *, whole_lines: bool = False) -> Iterato
         return
     if is_workbook(path):
         for sheet in read_sheets(path):
-            yield _non_empty((number, list(map(_cell_text, row))) for number, row in sheet)
+            yield (line for number, row in sheet for line in _sheet_line(number, row))
         return
     encoding = _encoding(path)
     if whole_lines:
@@ -49,6 +50,13 @@ def candidate_parses(path: TableSource, *, whole_lines: bool = False) -> Iterato
     sample = "".join(islice(_text_lines(path, encoding), _SAMPLE_LINES))[:100_000]
     for separator in sorted(_SEPARATORS, key=lambda separator: -_consistency(sample, separator)):
         yield _non_empty(_split(path, _text_lines(path, encoding), separator))
+
+
+def _sheet_line(number: int, row: Sequence[object]) -> Iterator[Line]:
+    """The row, unless it is empty. Its cells keep their hyperlinks."""
+    for _, cells in _non_empty([(number, list(map(_cell_text, row)))]):
+        pairs = zip(cells, row, strict=False)
+        yield number, [LinkedText(text, raw.target) if isinstance(raw, LinkedText) else text for text, raw in pairs]
 
 
 def _memory_lines(table: MemoryTable) -> Iterator[Line]:

@@ -1,0 +1,55 @@
+"""Finds the web addresses in a cell, which may list several."""
+
+import re
+
+from storage.web.urls import from_typed, has_scheme
+
+_SEPARATOR = re.compile(r"([\s,;|，；、]+)")
+_COMMENT = re.compile(r"(?<=\s)#.*|(?<=\s)\([^()\n]*\)")
+_CONNECTORS = frozenset(("", "/", "-", "&", "+", "•", "and", "or", "und", "et"))
+_FILE_NAME = re.compile(r"[^/?]*\.([sx]?html?|php|aspx?|jsp|cfm|pdf|docx?|xlsx?|txt|xml|json|jpe?g|png)\b", re.I)
+
+
+def split_addresses(cell: str) -> list[str]:
+    """Each address as it is written. Other words are dropped, and a bare domain within a sentence is no address."""
+    parts = _parts(cell)
+    is_list = bool(parts and from_typed(parts[0]))
+    return list(dict.fromkeys(part for part in parts if from_typed(part) and (is_list or _has_web_prefix(part))))
+
+
+def is_addresses(cell: str) -> bool:
+    """Whether the cell holds one address or more, and nothing else."""
+    parts = _parts(cell)
+    return bool(parts) and all(map(from_typed, parts))
+
+
+def _parts(cell: str) -> list[str]:
+    text = _COMMENT.sub("", cell).strip()
+    if text.startswith("#"):
+        return []
+    if text.startswith(("['", '["')) and text.endswith("]"):  # a list, as JSON or Python prints it
+        text = text[1:-1]
+    first, *rest = _SEPARATOR.split(text)
+    parts = [[first]]
+    for separator, word in zip(rest[::2], rest[1::2], strict=True):
+        if _continues(parts[-1][0], separator, word):
+            parts[-1] += [separator, word]
+        else:
+            parts.append([word])
+    return [part for part in map("".join, parts) if part.lower() not in _CONNECTORS]
+
+
+def _continues(start: str, separator: str, word: str) -> bool:
+    """Whether the word belongs to the address before it, whose path or query may hold a separator: /a,b.html."""
+    if separator not in (",", ";", "|", " ") or word.lower() in _CONNECTORS or _has_web_prefix(word):
+        return False
+    if not re.search("[/?]", start.partition("://")[2] or start) or not from_typed(start):
+        return False
+    if separator == " " and start.endswith("/"):
+        return False
+    return ("?" in start and separator != " ") or not from_typed(word) or bool(_FILE_NAME.match(word))
+
+
+def _has_web_prefix(word: str) -> bool:
+    word = word.lstrip("<\"'")
+    return has_scheme(word) or word.lower().startswith("www.")
