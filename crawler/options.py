@@ -45,6 +45,17 @@ class _WebAddress(click.ParamType[str]):
             self.fail(str(error), param, ctx)
 
 
+class _Strategy(click.ParamType[str]):
+    name = "strategy"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> str:
+        if ":" in value or "." in value:
+            return str(value)
+        if value.lower() not in STRATEGIES:
+            self.fail(f"{value!r} is not one of {', '.join(STRATEGIES)}, or FILE.py:CLASS", param, ctx)
+        return str(value.lower())
+
+
 class _Languages(click.ParamType[str]):
     name = "language"
 
@@ -81,7 +92,9 @@ class CrawlOptions:
     not_topic: str | None = _setting(None, _TEXT, "TEXT", "Words that describe off-topic pages.")
     like: tuple[str, ...] = _setting((), _WebAddress(), "URL", "A page that is on topic. Repeatable.")
     unlike: tuple[str, ...] = _setting((), _WebAddress(), "URL", "A page that is off topic. Repeatable.")
-    strategy: str = _setting("learned", _choice(*STRATEGIES), None, "The order in which pages are fetched.")
+    strategy: str = _setting(
+        "learned", _Strategy(), "NAME", f"The order of fetching: {', '.join(STRATEGIES)} or FILE.py:CLASS."
+    )
     scope: str = _setting("web", _choice("web", "seeds"), None, "Follow links anywhere, or within the seeds' sites.")
     include: tuple[str, ...] = _setting((), _TEXT, "PATTERN", "Fetch only URLs or sites that match. Repeatable.")
     exclude: tuple[str, ...] = _setting((), _TEXT, "PATTERN", "Leave out URLs or sites that match. Repeatable.")
@@ -106,6 +119,8 @@ class CrawlOptions:
     login: tuple[str, ...] = _secret("HOST=USER:PASSWORD", "Log in to this host by HTTP Basic. Repeatable.")
     cluster: str | None = _option(None, _TEXT, "ADDRESS", "Fetch on the Dask cluster with this scheduler.")
     remembered: tuple[str, ...] = _option((), _TEXT, None, "")  # no option: the names of those that the store supplied
+    spider_name: str | None = _option(None, _TEXT, None, "")  # no option: the user's spider, whose output is stored
+    external: bool = _option(False, click.BOOL, None, "")  # no option: that spider's own scheduler does the fetching
 
     @property
     def languages(self) -> frozenset[str]:
@@ -125,7 +140,7 @@ class CrawlOptions:
         for name, value in given.items():
             option = declared.get(name.replace("-", "_"))
             if option is None:
-                raise UserError(f"there is no option {name!r}; the options are {', '.join(declared)}")
+                raise UserError(f"there is no option {name!r}; the options are {', '.join(OPTIONS)}")
             if value is None:
                 continue
             convert = option.metadata["type"]
@@ -143,6 +158,7 @@ class CrawlOptions:
         return values
 
 
+OPTIONS = [option.name for option in fields(CrawlOptions) if option.metadata["help"]]
 # With their forms.
 SECRETS = {option.name: option.metadata["metavar"] for option in fields(CrawlOptions) if "secret" in option.metadata}
 # With their defaults.

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
 from typing import Any
 
-from crawler.options import POLITENESS, REMEMBERED, CrawlOptions
+from crawler.options import POLITENESS, REMEMBERED, STRATEGIES, CrawlOptions
 from storage import options as stored
 from storage import runs
 from storage.errors import UserError
@@ -36,9 +36,13 @@ def options_to_fetch(path: StorePath, given: Mapping[str, Any]) -> CrawlOptions:
 
 def remember(db: sqlite3.Connection, run_id: int, options: CrawlOptions) -> None:
     """Save this run's options, and say which options of the last crawl it lacks because they are never saved."""
-    stored.save(db, stored.CRAWL, asdict(options), REMEMBERED)
+    values = asdict(options)
+    if options.strategy not in STRATEGIES:  # it is code
+        values["strategy"] = stored.load(db, stored.CRAWL).get("strategy", CrawlOptions.strategy)
+    stored.save(db, stored.CRAWL, values, REMEMBERED)
     last = runs.previous_settings(db, "crawl", run_id)
     lacking = {"pipeline": not options.pipeline, "keep_versions": options.refresh and not options.keep_versions}
+    lacking["strategy"] = options.strategy in STRATEGIES and last.get("strategy") not in STRATEGIES
     if omitted := {name: last[name] for name in lacking if lacking[name] and last.get(name)}:
         log.warning(
             "The last crawl had %s. That is never remembered, and this run goes without it.",
@@ -53,4 +57,6 @@ def _read(path: StorePath, names: Sequence[str]) -> dict[str, Any]:
             values |= CrawlOptions.validate({name: found.get(name)})
         except UserError as error:
             raise stored.unusable(name, error) from None
+    if values.get("strategy", CrawlOptions.strategy) not in STRATEGIES:
+        raise stored.unusable("strategy", "a store never names code")
     return values

@@ -1,8 +1,10 @@
 """The result of fetching a URL, and the result of committing a batch of those."""
 
 from dataclasses import dataclass, field
+from typing import ClassVar
 
 from pipelines.items import PageItem
+from pipelines.spider_output import SpiderOutput
 from storage.crawl.frontier import Entry
 
 
@@ -25,6 +27,20 @@ class FetchOutcome:
 
 
 Result = PageItem | FetchOutcome
+
+
+@dataclass(frozen=True, slots=True)
+class ExternalFetch:
+    """A fetch by the scheduler of a project that has the add-on. The writer gives its result's entry the ids."""
+
+    url: str
+    result: Result
+    is_seed: bool
+
+    entry: ClassVar[None] = None  # it ends no lease of the frontier
+
+
+Submission = Result | SpiderOutput | ExternalFetch  # all that a batch may hold
 Pause = tuple[str, float, str]  # a domain, the Unix time until which it gets no request, and why
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
+from pipelines.spider_output import SpiderRequest
 from storage import store
 from storage.crawl import seeds as stored
 from storage.errors import UserError
@@ -31,6 +32,7 @@ class Seed:
     attributes: dict[str, str] = field(default_factory=dict)
     named: bool = True  # given by the user, not found by a search; only then may its host have a private address
     login: str | None = field(default=None, repr=False)  # USER:PASSWORD from its address, for this run alone
+    request: SpiderRequest | None = None  # if it comes from the `start` of a user's spider
 
     def __post_init__(self) -> None:
         self.url, self.written = redact(self.url), redact(self.written)

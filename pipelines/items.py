@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from pipelines.spider_output import SpiderOutput
 from storage.content_encoding import decode
 from storage.crawl import verdicts
 from storage.crawl.frontier import Entry
@@ -72,6 +73,7 @@ class PageItem:
     content: Content = field(default_factory=Content)  # from the text stage
     leads: dict[str, list[Anchor]] = field(default_factory=dict)  # from the anchor stage: outlinks to follow
     addresses: dict[str, Address] = field(default_factory=dict)  # from the link graph stage: itself and its targets
+    output: SpiderOutput | None = None  # from a user's spider, after the stages
 
     @property
     def body(self) -> bytes:

@@ -1,5 +1,7 @@
 """The first stage: one parse of the body, in another process, gives the text, the metadata and the anchors."""
 
+import pipelines.adapter  # noqa: F401  (registers itself for the stages that follow)
+from pipelines.extraction.fields import Field
 from pipelines.extraction.parser_pool import ParserPool
 from pipelines.extraction.parser_process import Job
 from pipelines.extraction.response import read_response
@@ -30,14 +32,18 @@ class TextPipeline(Stage):
 
     async def _extract(self, item: PageItem) -> PageItem:
         assert self._pool
-        limit = limits.SITEMAP_BYTES if item.entry and item.entry.listing else limits.DECOMPRESSED_BYTES
-        content_type, language = item.header("content-type"), item.header("content-language") or None
-        job = Job(item.url, item.payload, item.content_encoding, content_type, language, self.destination.fields, limit)
-        refusal, truncated = item.content.error, item.content.truncated
-        item.content, item.payload = await self._pool.parse(job)
-        item.content.error = refusal or item.content.error
-        item.content.truncated |= truncated
-        read_response(item.content, item.status, item.headers)
-        item.content_encoding = "zstd"
-        item.headers = [header for header in item.headers if header[0].lower() not in _DROPPED_HEADERS]
-        return item
+        return await extract_text(item, self._pool, self.destination.fields)
+
+
+async def extract_text(item: PageItem, pool: ParserPool, fields: tuple[Field, ...]) -> PageItem:
+    limit = limits.SITEMAP_BYTES if item.entry and item.entry.listing else limits.DECOMPRESSED_BYTES
+    content_type, language = item.header("content-type"), item.header("content-language") or None
+    job = Job(item.url, item.payload, item.content_encoding, content_type, language, fields, limit)
+    refusal, truncated = item.content.error, item.content.truncated
+    item.content, item.payload = await pool.parse(job)
+    item.content.error = refusal or item.content.error
+    item.content.truncated |= truncated
+    read_response(item.content, item.status, item.headers)
+    item.content_encoding = "zstd"
+    item.headers = [header for header in item.headers if header[0].lower() not in _DROPPED_HEADERS]
+    return item

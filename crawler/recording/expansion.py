@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from itertools import chain
 
 from crawler.frontier.traps import Traps
+from crawler.recording.link_scores import LinkScores
 from crawler.recording.link_screen import LinkScreen
 from crawler.recording.state import CrawlState
 from crawler.recording.translations import queue_translations
@@ -24,6 +25,7 @@ class LinkExpander:
         self.crawl, self.strategy, self.examples = crawl, strategy, examples
         self._traps, self._screen = Traps(), screen
         self._doubtful: dict[int, str] = {}  # of the batch's new links, by URL id: the pattern to probe
+        self._scores = LinkScores(crawl.db, crawl.options.spider_name) if crawl.options.spider_name else None
 
     def expand(self, visits: Sequence[Visit]) -> None:
         while visits:
@@ -41,7 +43,10 @@ class LinkExpander:
         crawl.url_index.clear()
         self.strategy.reset()
         self._expand_in_batches(crawl.queue.stored_pages(), repeat=False)
-        self._rescore(self.strategy.rerank())
+        self._rescore(self._with_spiders_scores(self.strategy.rerank()))
+
+    def _with_spiders_scores(self, priorities: dict[int, float]) -> dict[int, float]:
+        return self._scores.override(priorities) if self._scores else priorities
 
     def reconsider(self, url_ids: Sequence[int]) -> None:
         """After review decisions, rank the waiting links again, and queue what these stored pages now lead to."""
@@ -66,12 +71,14 @@ class LinkExpander:
         parents: dict[int, tuple[Visit, str]] = {}
         rows: list[tuple[Node, QueueRow]] = []
         nearer: list[tuple[Node, QueueRow]] = []
+        if self._scores:
+            self._scores.refuse(visits)
         self._screen.learn(visits)
         self._doubtful = {}
         for visit in visits:
             visit.example = examples.get(visit.node.id)
             self._select_links(visit, parents, rows, nearer)
-        priorities = self.strategy.rank(visits)
+        priorities = self._with_spiders_scores(self.strategy.rank(visits))
         for id, (visit, url) in parents.items():
             node = visit.nodes[url]
             priority = priorities.pop(id, None)

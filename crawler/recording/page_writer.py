@@ -3,7 +3,7 @@
 import json
 import sqlite3
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import chain, count
 from operator import attrgetter, itemgetter
 from typing import NamedTuple
@@ -13,7 +13,7 @@ from crawler.recording.revisions import is_rejudged, replaces_in_place
 from mining.changes.noise import without_tokens
 from pipelines.items import PageItem
 from storage import bulk
-from storage.crawl import attempts, links, pages, sites, url_index, verdicts
+from storage.crawl import attempts, field_columns, links, pages, sites, url_index, verdicts
 from storage.crawl.duplicates import Fingerprint
 from storage.crawl.pages import Page, StoredPage, Version
 from storage.crawl.url_index import Node, UrlIndex
@@ -35,6 +35,8 @@ class PageWriter:
         self.db, self.url_index, self.run_id, self.amend = db, url_index, run_id, amend
         self._version_ids = count(bulk.next_value(db, "page_version"))
         self._orders = count(pages.next_order(db))
+        self._field_names: set[str] = set()  # those that have been given a column
+        self.on_written: Callable[[Sequence[WrittenPage]], None] | None = None
 
     def write(self, items: Sequence[PageItem], known: Mapping[int, StoredPage] | None = None) -> list[WrittenPage]:
         """Call inside a transaction, with items of different pages. `known` holds the stored ones, if already read."""
@@ -48,7 +50,15 @@ class PageWriter:
             self._write(
                 written, pages.load(self.db, ids) if known is None else {n: known[n] for n in ids if n in known}
             )
+            self._add_columns(items)
+            if self.on_written:
+                self.on_written(written)
         return written
+
+    def _add_columns(self, items: Sequence[PageItem]) -> None:
+        if new := [str(name) for item in items for name in item.content.fields if name not in self._field_names]:
+            self._field_names.update(new)
+            field_columns.add_columns(self.db, new)
 
     def _write(self, batch: list[WrittenPage], known: dict[int, StoredPage]) -> None:
         rows, versions = [], []

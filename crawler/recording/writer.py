@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import asdict
 
 from crawler.options import CrawlOptions
-from crawler.recording import seeding, site_aliases
+from crawler.recording import external, seeding, site_aliases
 from crawler.recording.expansion import LinkExpander
 from crawler.recording.link_screen import LinkScreen
 from crawler.recording.outcomes import failure_reason, outcome_of, reclassify
@@ -16,11 +16,12 @@ from crawler.recording.permanence import judge_permanence
 from crawler.recording.redirects import Redirects
 from crawler.recording.screening import Screening
 from crawler.recording.sitemaps import Sitemaps
+from crawler.recording.spider_recorder import SpiderRecorder
 from crawler.recording.state import CrawlState
 from crawler.recording.steering import Steering
 from crawler.recording.translations import keep_to_languages
 from crawler.recording.url_fallbacks import UrlFallbacks
-from crawler.results import CommitResult, FetchOutcome, Pause, Result
+from crawler.results import CommitResult, ExternalFetch, FetchOutcome, Pause, Result, Submission
 from crawler.seeds import Seed
 from crawler.strategies.base import Strategy, Visit
 from crawler.strategies.breadth_first import BreadthFirst
@@ -28,8 +29,9 @@ from crawler.strategies.registry import strategy_for
 from mining.changes.record import record_changes
 from pipelines.items import PageItem
 from pipelines.link_graph import addresses_of
+from pipelines.spider_output import SpiderOutput
 from storage import state
-from storage.crawl import attempts, frontier, pages, seeds, sites, verdicts
+from storage.crawl import attempts, frontier, pages, seeds, sites, spiders, verdicts
 from storage.crawl.frontier import (
     CRAWL,
     FETCH_ONLY,
@@ -45,7 +47,10 @@ from storage.web.urls import host_of, key_of
 
 
 class CrawlWriter:
-    """Without seeds (`given` is None), pages are stored and no links are followed."""
+    """Without seeds (`given` is None), pages are stored and no links are followed.
+
+    With the option `external`, another scheduler fetches them, and each run after the first is a refresh.
+    """
 
     def __init__(
         self,
@@ -58,13 +63,20 @@ class CrawlWriter:
     ) -> None:
         self.db, self.run_id, self._amend = db, run_id, amend
         with transaction(db):
-            self.crawl = crawl = CrawlState(db, options, FETCH_ONLY if given is None else CRAWL)
+            self.crawl = crawl = CrawlState(
+                db, options, FETCH_ONLY if given is None and not options.external else CRAWL
+            )
             self._steering = Steering(crawl)
             self._page_writer = PageWriter(db, crawl.url_index, run_id, amend=amend)
             self._link_screen = LinkScreen(crawl)
             self._expander: LinkExpander | None = None
             self.strategy: Strategy = BreadthFirst(db, options, crawl.seed_sites)
-            if given is None:
+            self._spider = SpiderRecorder(crawl, run_id, options.spider_name) if options.spider_name else None
+            if self._spider:
+                self._page_writer.on_written = self._spider.pages_written
+            if options.external:
+                seeding.begin_round(crawl, run_id)
+            elif given is None:
                 crawl.queue.clear()
             else:
                 self._open_crawl(given)
@@ -75,12 +87,12 @@ class CrawlWriter:
         self._screening = Screening(crawl, run_id)
 
     def commit(
-        self, results: Sequence[Result], fetch_only: Sequence[str] = (), pauses: Sequence[Pause] = ()
+        self, batch: Sequence[Submission], fetch_only: Sequence[str] = (), pauses: Sequence[Pause] = ()
     ) -> CommitResult:
         crawl = self.crawl
         crawl.commit_result = CommitResult()
-        results = [reclassify(result) for result in results]
         with self._transaction():
+            results = [reclassify(result) for result in self._results_in(batch)]
             if crawl.boundaries is not self._first_boundaries:  # the pipelines still assign sites by the first
                 for item in (result for result in results if isinstance(result, PageItem)):
                     item.addresses = addresses_of(item, crawl.boundaries)
@@ -96,6 +108,8 @@ class CrawlWriter:
             crawl.close_exhausted_sites()
             self._release(_by_site(results))
             add_script_hosts(self.db, {host_of(item.url) for item in items if item.was_shell})
+            if self._spider:
+                self._spider.queue_requests(outcomes)
             seeding.queue_start_urls(crawl, fetch_only)
             frontier.save_pauses(self.db, pauses)
         crawl.url_index.trim()
@@ -110,7 +124,9 @@ class CrawlWriter:
             self._release(None, final=True)
             if deferred:
                 self._screening.record_failures(attempts.deferred(self.db, crawl.queue.name, deferred))
-            if self._expander:
+            if self._spider:
+                self._spider.queue_requests()
+            if crawl.queue.name == CRAWL:
                 self.strategy.finish()
                 crawl.round.finished = True
                 state.save(self.db, "round", asdict(crawl.round))
@@ -126,16 +142,27 @@ class CrawlWriter:
             yield
             self._steering.catch_up()
 
+    def _results_in(self, batch: Sequence[Submission]) -> list[Result]:
+        """The results of fetches. What a spider yielded apart from a page is stored here."""
+        results = [result for result in batch if isinstance(result, Result)]
+        if self._spider:
+            self._spider.add_without_page([output for output in batch if isinstance(output, SpiderOutput)])
+            results += external.adopt(self.crawl, [fetch for fetch in batch if isinstance(fetch, ExternalFetch)])
+        return results
+
     def _open_crawl(self, given: Sequence[Seed]) -> None:
         crawl = self.crawl
+        unparsed = self._spider and spiders.reopen_unparsed(self.db, self._spider.spider, CRAWL)
         seeding.begin_round(crawl, self.run_id)
         seeding.add_seeds(crawl, given)
         examples = seeding.add_examples(crawl)
         self.strategy = strategy_for(self.db, crawl.options, crawl.seed_sites)
         self._expander = LinkExpander(crawl, self.strategy, examples, self._link_screen)
         filter_changed = seeding.lift_changed_filter(crawl)
-        if seeding.link_options_changed(crawl) or filter_changed:
+        if seeding.link_options_changed(crawl) or filter_changed or unparsed:
             self._expander.replay()
+        if self._spider:
+            self._spider.requests.start([seed.request for seed in given if seed.request])
         seeding.filter_waiting_links(crawl)
         self._steering.close_rejected_sites()
         crawl.close_exhausted_sites()

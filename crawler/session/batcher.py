@@ -6,7 +6,7 @@ from concurrent.futures import Executor
 from dataclasses import dataclass, field
 from typing import Protocol
 
-from crawler.results import CommitResult, Pause, Result
+from crawler.results import CommitResult, Pause, Submission
 from pipelines.items import PageItem
 from storage.crawl.frontier import Entry
 
@@ -14,7 +14,7 @@ BATCH_RESULTS = 128
 _BATCH_BYTES = 8_000_000
 _BATCH_SECONDS = 0.25
 
-Commit = Callable[[Sequence[Result], Sequence[str], Sequence[Pause]], CommitResult]
+Commit = Callable[[Sequence[Submission], Sequence[str], Sequence[Pause]], CommitResult]
 
 
 class BatchListener(Protocol):
@@ -29,7 +29,7 @@ class BatchListener(Protocol):
 
 @dataclass
 class _Batch:
-    results: list[Result] = field(default_factory=list)
+    results: list[Submission] = field(default_factory=list)
     urls: list[str] = field(default_factory=list)  # to be queued
     size: int = 0  # in bytes, roughly
     due: bool = False  # to be committed even if it is empty
@@ -61,7 +61,7 @@ class WriteBatcher:
         batch = self._batch
         return bool(self._writing) and (batch.size >= _BATCH_BYTES or len(batch.results) >= 2 * BATCH_RESULTS)
 
-    def add(self, *results: Result) -> None:
+    def add(self, *results: Submission) -> None:
         for result in results:
             self._batch.results.append(result)
             if isinstance(result, PageItem):

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from pipelines.extraction.fields import Field, parse_field
 from storage import state, store
-from storage.crawl import pages
+from storage.crawl import field_columns
 
 
 def register_fields(db: sqlite3.Connection, given: Mapping[str, Field]) -> tuple[Field, ...]:
@@ -15,5 +15,5 @@ def register_fields(db: sqlite3.Connection, given: Mapping[str, Field]) -> tuple
     if given:
         with store.transaction(db):
             state.save(db, "fields", specs)
-            pages.define_fields(db, [field.name for field in fields])
+            field_columns.add_columns(db, [field.name for field in fields])
     return fields

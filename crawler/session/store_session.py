@@ -16,7 +16,7 @@ from crawler.downloader.politeness import DomainPoliteness
 from crawler.frontier.frontier import Frontier
 from crawler.options import SECRETS, CrawlOptions
 from crawler.recording.writer import CrawlWriter
-from crawler.results import FetchOutcome, Result
+from crawler.results import FetchOutcome, Submission
 from crawler.seeds import Seed
 from crawler.session.batcher import BATCH_RESULTS, WriteBatcher
 from crawler.session.credentials import load_credentials
@@ -98,7 +98,8 @@ class StoreSession:
     def add_outcome(self, outcome: FetchOutcome) -> None:
         self.add_results(outcome)
 
-    def add_results(self, *results: Result) -> None:
+    def add_results(self, *results: Submission) -> None:
+        """They are committed together."""
         self.batcher.add(*results)
         for outcome in results:
             if isinstance(outcome, FetchOutcome) and outcome.ours:

@@ -2,15 +2,26 @@
 
 import sqlite3
 
-from crawler.options import CrawlOptions
+from crawler.options import STRATEGIES, CrawlOptions
+from crawler.plugins import load_class
 from crawler.strategies.base import Strategy
 from crawler.strategies.breadth_first import BreadthFirst
+from storage.errors import UserError
 
 
 def strategy_for(db: sqlite3.Connection, options: CrawlOptions, seed_sites: set[int]) -> Strategy:
+    if options.strategy not in STRATEGIES:
+        return _own_strategy(options.strategy)(db, options, seed_sites)
     if options.strategy == "breadth-first":
         return BreadthFirst(db, options, seed_sites)
     from crawler.strategies.best_first import BestFirst
     from crawler.strategies.learned import Learned
 
     return (BestFirst if options.strategy == "best-first" else Learned)(db, options, seed_sites)
+
+
+def _own_strategy(name: str) -> type[Strategy]:
+    found = load_class("--strategy", name)
+    if not (isinstance(found, type) and issubclass(found, Strategy)) or found.rank is Strategy.rank:
+        raise UserError(f"--strategy {name} is not a subclass of crawler.strategies.base.Strategy with a rank method")
+    return found

@@ -214,14 +214,3 @@ def bodies_of(db: sqlite3.Connection, version_ids: Iterable[int]) -> Iterator[Bo
         join page_version as v on v.id = version_id join url on url.id = url_id where version_id = ?"""
     for id in version_ids:
         yield from map(Body._make, db.execute(query, (id,)).fetchall())
-
-
-def define_fields(db: sqlite3.Connection, names: Iterable[str]) -> None:
-    """Create the view `fields` with a column for each user-defined field. The names must be plain identifiers."""
-    columns = "".join(f""", json_extract(v.fields, '$.{name}') as "{name}\"""" for name in names)
-    db.execute("drop view if exists fields")
-    db.execute(
-        f"""create view fields as select url.url{columns}
-        from page join url on url.id = page.url_id join page_version as v on v.id = page.version_id
-        where v.verdict = 'page'"""
-    )
