@@ -12,16 +12,17 @@ from storage.sources.backlinks import ReportedLink
 from storage.sources.site_resolver import SiteResolver
 from storage.web.urls import from_typed
 
-SELF, LOST, UNUSABLE = "self links", "marked as lost", "without a web address"
+SELF, LOST, SPAM, UNUSABLE = "self links", "marked as lost", "marked as spam", "without a web address"
 
 _PAGE_HEADINGS = (
     *("referring page", "source url", "linking page", "linking url", "referring url", "source page", "url from"),
     *("from url", "backlink", "url", "site", "referring domain", "root domain", "source", "domain"),
 )
 _TARGET_HEADINGS = ("target page", "target site", "link url", "url to", "to url", "destination url", "target")
-_LOST = Column("lost", ("lost link", "is lost", "flag deleted"), required=False)
-# A true flag, or the date on which the link was lost.
-_IS_LOST = re.compile(r"true|yes|wahr|vrai|verdadero|1(\.0)?|.{0,20}\d\W{1,2}\d.*|\d+ \w+ \d+", re.IGNORECASE)
+_LOST = Column("lost", ("lost link", "is lost", "date lost", "lost date", "flag deleted"), required=False)
+_SPAM = Column("is spam", required=False)
+# True, as spreadsheets of several languages save it; or 1, or a date in any form. Moz writes "--" for no date.
+_IS_SET = re.compile(r"true|yes|wahr|vrai|verdadero|verdadeiro|vero|waar|sant|prawda|истина|.*[1-9].*", re.IGNORECASE)
 _SAMPLE_ROWS = 1000  # rows sampled to validate the choice of columns
 _MAX_WARNINGS = 20  # unusable rows that are reported individually
 
@@ -37,7 +38,7 @@ class BacklinkExport:
         self._target_column = (
             Column(target_column) if target_column else Column("target url", _TARGET_HEADINGS, required=False)
         )
-        rows = read_table(source, [self._page_column, self._target_column, _LOST])
+        rows = read_table(source, [self._page_column, self._target_column, _LOST, _SPAM])
         sample = list(islice(rows, _SAMPLE_ROWS))
         if not any(from_typed(row[self._page_column.name]) for row in sample):
             advice = "; name their column with --url-column" if sample else ""
@@ -50,15 +51,17 @@ class BacklinkExport:
     def reports(self, resolver: SiteResolver) -> Iterator[ReportedLink]:
         default_target = resolver.require_site(self._default_target) if self._default_target else None
         for row in self._rows:
-            page, target_url, lost = row[self._page_column.name], row[self._target_column.name], row["lost"]
+            page, target_url = row[self._page_column.name], row[self._target_column.name]
             if not (target := resolver.site(target_url) if target_url else default_target):
                 self._skip(row, f"its target, {target_url[:80]!r}, is not a web address")
             elif not (report := resolver.report(target, page)):
                 self._skip(row, f"{page[:80]!r} is not a web address")
             elif report.site == target:
                 self.dropped[SELF] += 1
-            elif lost and _IS_LOST.fullmatch(lost):
+            elif _IS_SET.fullmatch(row[_LOST.name]):
                 self.dropped[LOST] += 1
+            elif _IS_SET.fullmatch(row[_SPAM.name]):
+                self.dropped[SPAM] += 1
             else:
                 yield report
 

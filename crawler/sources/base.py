@@ -8,12 +8,13 @@ from collections.abc import AsyncIterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
-from urllib.parse import quote, quote_plus, unquote, urlencode
+from urllib.parse import quote, unquote, urlencode
 
 from scrapy import Request
 
 from crawler.sources.client import Rate, RateLimitedClient, Reply
 from crawler.sources.query import Query
+from crawler.sources.redaction import redact_message
 from storage import limits
 from storage.web.urls import from_typed, has_scheme
 
@@ -35,6 +36,7 @@ class Count(NamedTuple):
 class Backlink(NamedTuple):
     url: str | None  # of the linking page
     target_url: str | None = None  # if the service reports it
+    html: str | None = None  # the post itself, if the service returns it; the link is verified there, with no fetch
 
 
 @dataclass(frozen=True)
@@ -56,7 +58,7 @@ class Source:
     address: str = ""  # SITESCAPE_<NAME>_URL overrides it
     key: str = ""  # SITESCAPE_<NAME>_KEY overrides it
     needs_key: ClassVar[bool] = False
-    opt_in: ClassVar[str] = ""  # if set, the reason why it is used only when named with --source
+    unfetched_host: ClassVar[str] = ""  # search results on this host are listed, but not fetched
     rates: Sequence[Rate] = (Rate(1, 1.0),)
     limit: int = 100
 
@@ -90,6 +92,10 @@ class Source:
     def check(self, reply: Reply) -> None:
         """Raise `SourceError` or `Throttled` for a failure that neither the status nor an `error` member shows."""
 
+    def opt_in_reason(self, job: str) -> str:
+        """Why the source does this job only when named with --source, or "" if it does so by default."""
+        return ""
+
     def missing_setup(self) -> str | None:
         """What the user must configure before the source can be used, or None if it is ready."""
         if not self.address:
@@ -113,13 +119,7 @@ class Source:
         return os.environ.get(self.env_name(suffix), "").strip()
 
     def redact_secrets(self, message: str) -> str:
-        """Remove the key and login, in any encoding: services echo requests in their error messages."""
-        credentials = [secret for secret in (self.key, self._login) if secret]
-        secrets = {*credentials, *(secret.partition(":")[2] for secret in credentials)} - {""}
-        forms = {form for s in secrets for form in (s, quote(s, safe=""), quote_plus(s), repr(s)[1:-1], _base64(s))}
-        for form in sorted(forms, key=len, reverse=True):
-            message = message.replace(form, "[key]")
-        return message
+        return redact_message(message, (self.key, self._login))
 
     async def _call(self, path: str, method: str, body: bytes, headers: dict[str, str]) -> Any:
         headers |= {"Accept": "application/json"} | (basic_auth(self._login) if self._login else {}) | self.headers()
@@ -133,8 +133,4 @@ class Source:
 
 def basic_auth(login: str) -> dict[str, str]:
     """The HTTP Basic Authorization header for `name:password`."""
-    return {"Authorization": f"Basic {_base64(login)}"}
-
-
-def _base64(text: str) -> str:
-    return b64encode(text.encode()).decode()
+    return {"Authorization": f"Basic {b64encode(login.encode()).decode()}"}

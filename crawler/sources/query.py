@@ -42,6 +42,10 @@ class Query:
     def fits(self) -> bool:
         return len(str(self)) <= QUERY_CHARACTERS
 
+    @property
+    def has_phrase(self) -> bool:
+        return any(term.startswith('"') for term in self.terms)
+
     def __str__(self) -> str:
         return " ".join(self.terms)
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 from crawler.plugins import load_class
 from crawler.sources.base import Source
+from crawler.sources.services.ahrefs import Ahrefs
 from crawler.sources.services.commoncrawl import CommonCrawl
 from crawler.sources.services.dataforseo import DataForSEO
 from crawler.sources.services.hackernews import HackerNews
@@ -11,6 +12,7 @@ from crawler.sources.services.marginalia import Marginalia
 from crawler.sources.services.mojeek import Mojeek
 from crawler.sources.services.openalex import OpenAlex
 from crawler.sources.services.searxng import SearXNG
+from crawler.sources.services.serper import Serper
 from crawler.sources.services.stackexchange import StackExchange
 from crawler.sources.services.tavily import Tavily
 from crawler.sources.services.wikipedia import Wikipedia
@@ -21,12 +23,14 @@ BUILT_IN: tuple[type[Source], ...] = (
     SearXNG,
     Tavily,
     Mojeek,
+    Serper,
     Marginalia,
     Wikipedia,
     HackerNews,
     OpenAlex,
     StackExchange,
     DataForSEO,
+    Ahrefs,
     CommonCrawl,
 )
 
@@ -44,9 +48,7 @@ def select_sources(
     supported = {source_class.name: source_class for source_class in BUILT_IN if _supports(source_class, job)}
     if not names:
         sources = [make(source_class) for source_class in supported.values()]
-        reasons = {
-            s.name: f"{s.opt_in}, so it must be named with --source" if s.opt_in else s.missing_setup() for s in sources
-        }
+        reasons = {source.name: _why_not_by_default(source, job) for source in sources}
         return [s for s in sources if not reasons[s.name]], {name: reason for name, reason in reasons.items() if reason}
     sources = []
     for name in names:
@@ -62,6 +64,11 @@ def select_sources(
         if missing := sources[-1].missing_setup():
             raise UserError(f"to use {source_class.name}, {missing}")
     return sources, {}
+
+
+def _why_not_by_default(source: Source, job: str) -> str | None:
+    opt_in = source.opt_in_reason(job)
+    return source.missing_setup() or (f"{opt_in}, so it must be named with --source" if opt_in else None)
 
 
 def _supports(source_class: type[Source], job: str) -> bool:

@@ -1,12 +1,16 @@
-"""Backlink verification. A reported link is a candidate until its page is stored and the link is found there."""
+"""Backlink verification. A reported link is a candidate until it is found in its page, or in a service's post."""
 
 import sqlite3
 
+from pipelines.extraction.html import read_html
 from storage.crawl import verdicts
 from storage.crawl.frontier import DEFERRED, OVER_BUDGET
 from storage.sources import backlinks
-from storage.sources.backlinks import CANDIDATE, NO_LINK, UNREACHABLE, VERIFIED, Verdict
+from storage.sources.backlinks import CANDIDATE, NO_LINK, UNREACHABLE, VERIFIED, Link, Verdict
 from storage.sources.redirect_targets import RedirectTarget, redirect_targets
+from storage.sources.site_resolver import SiteResolver
+
+FROM_POST = "read in the post that the service returned"
 
 
 def verify(db: sqlite3.Connection, target: str) -> None:
@@ -15,6 +19,15 @@ def verify(db: sqlite3.Connection, target: str) -> None:
     targets = redirect_targets(db, (key for _, key, _ in reports))
     found = ((site, key, _verdict(db, targets[key], target_id, run_id)) for site, key, run_id in reports)
     backlinks.save_verdicts(db, target, ((site, key, verdict) for site, key, verdict in found if verdict))
+
+
+def verdict_on_post(url: str, html: str, target: str, resolver: SiteResolver) -> Verdict:
+    """Look for a link to the target in a post's HTML: the first that has anchor text, else the first."""
+    anchors = read_html(url, f"<body>{html}</body>".encode(errors="replace"), ()).anchors
+    if not (links := [anchor for anchor in anchors if resolver.site(anchor.url) == target]):
+        return Verdict(NO_LINK, FROM_POST)
+    best = min(links, key=lambda anchor: not anchor.text)
+    return Verdict(VERIFIED, FROM_POST, link=Link(best.url, best.text, best.context, best.rel))
 
 
 def _verdict(db: sqlite3.Connection, page: RedirectTarget, target_id: int | None, reported_in: int) -> Verdict | None:

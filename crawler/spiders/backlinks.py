@@ -15,7 +15,7 @@ from crawler.sources.client import SourceError
 from crawler.sources.query_runner import SourceStats, collect_items
 from crawler.sources.registry import STORE
 from crawler.sources.services.commoncrawl import CommonCrawl
-from crawler.sources.verification import verify
+from crawler.sources.verification import verdict_on_post, verify
 from crawler.spiders.source_spider import SourceSpider, positive_int
 from storage import store
 from storage.errors import UserError
@@ -24,7 +24,7 @@ from storage.files.table_source import DataFrame, MemoryTable, Table, table_sour
 from storage.files.tables import read_table, skip_row
 from storage.formatting import pluralize
 from storage.sources import backlinks
-from storage.sources.backlinks import PER_SITE, ReportedLink
+from storage.sources.backlinks import PER_SITE, VERIFIED, ReportedLink, Verdict
 from storage.sources.site_resolver import SiteResolver
 from storage.web.urls import from_typed
 
@@ -68,15 +68,23 @@ class BacklinkSpider(SourceSpider):
 
     async def run_query(self, source: Source, subject: str) -> tuple[int, SourceError | None]:
         reports: dict[str, ReportedLink] = {}
+        posts: dict[tuple[str, str], Verdict] = {}  # by site and key
 
         def keep(link: Backlink) -> None:
             report = self._resolver.report(subject, link.url) if isinstance(link.url, str) else None
             links_to_subject = not link.target_url or self._resolver.site(link.target_url) == subject
-            if report and links_to_subject and report.site != subject:
-                reports.setdefault(report.key, report)
+            if not report or not links_to_subject or report.site == subject or report.key in reports:
+                return
+            if link.html is not None:
+                verdict = verdict_on_post(report.url, link.html, subject, self._resolver)
+                posts[report.site, report.key] = verdict
+                if verdict.state != VERIFIED:  # not added, but it corrects an earlier report
+                    return
+            reports[report.key] = report
 
         def write(db: sqlite3.Connection) -> None:
             backlinks.add(db, reports.values(), source.name, self.session.run.id, self.per_site)
+            backlinks.save_verdicts(db, subject, ((*page, verdict) for page, verdict in posts.items()))
             self.log_query(db, source, subject, len(reports), failure)
 
         failure = await collect_items(source, lambda: source.backlinks(subject), keep)

@@ -23,7 +23,7 @@ from storage.formatting import pluralize
 from storage.sources import query_log, searches
 from storage.sources.redirect_targets import RedirectTarget, redirect_targets
 from storage.sources.searches import FETCHED, NOT_FETCHED, Ranked, Result
-from storage.web.urls import from_typed, key_of
+from storage.web.urls import from_typed, host_of, key_of
 
 log = logging.getLogger(__name__)
 
@@ -65,7 +65,8 @@ class MetaSearchSpider(SourceSpider):
             results = await self.session.write(self._fuse)
             to_fetch = [result for result in results if self.options.refresh or not result.page_id]
             urls = dict.fromkeys(result.url for result in sorted(to_fetch, key=lambda result: result.rank))
-            self.fetch(list(urls))
+            unfetched = {source.unfetched_host for source in self.sources}
+            self.fetch([url for url in urls if host_of(url) not in unfetched])
 
     async def run_query(self, source: Source, subject: str) -> tuple[int, SourceError | None]:
         hits, ranks = dict[str, Ranked](), count(1)

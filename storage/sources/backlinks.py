@@ -10,6 +10,7 @@ CANDIDATE, VERIFIED, NO_LINK, UNREACHABLE = "candidate", "verified", "no link", 
 PER_SITE = 5  # pages kept per linking site and target
 
 _NOT_REJECTED = "not in (select name from site where review = 'rejected')"
+_READ_IN_A_POST = f"(state in ('{VERIFIED}', '{NO_LINK}') and page_id is null)"  # its page is never fetched
 
 
 class ReportedLink(NamedTuple):
@@ -129,14 +130,15 @@ def stored_links(db: sqlite3.Connection, target: str) -> list[ReportedLink]:
 def unchecked(db: sqlite3.Connection, target: str, limit: int, *, refresh: bool) -> list[str]:
     """The URLs to fetch: round-robin over the linking sites. With `refresh`, checked URLs follow the rest."""
     query = f"""select url from backlink
-        where target = ? and (? or state = '{CANDIDATE}' or page_id is null) and site {_NOT_REJECTED}
+        where target = ? and (? or state = '{CANDIDATE}' or page_id is null) and not {_READ_IN_A_POST}
+            and site {_NOT_REJECTED}
         order by state != '{CANDIDATE}', row_number() over (partition by site order by position), position limit ?"""
     return [url for (url,) in db.execute(query, (target, refresh, limit))]
 
 
 def with_known_urls(db: sqlite3.Connection, target: str) -> list[tuple[str, str, int]]:
-    """(site, key, reporting run) for the backlinks whose URLs are in the URL index."""
-    source = "backlink cross join url using (key) where target = ?"
+    """(site, key, reporting run) for the backlinks whose URLs are in the URL index, other than posts."""
+    source = f"backlink cross join url using (key) where target = ? and not {_READ_IN_A_POST}"
     return bulk.read(db, "site, key, run_id", source, target)
 
 

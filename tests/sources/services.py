@@ -1,10 +1,13 @@
-"""Mocks of the services, written from their documented contracts. Each pages through a list of names."""
+"""Mocks of the services, written from their documentation and source. Each pages through a list of names.
+
+A mock returns its items for any query, except that it reads a query as its service does where that can go wrong.
+"""
 
 import gzip
 import json
-from collections.abc import Callable
+import re
 from dataclasses import dataclass, field
-from urllib.parse import parse_qsl, urlsplit
+from urllib.parse import parse_qsl, unquote_plus, urlsplit
 
 from tests.web import Reply
 
@@ -38,9 +41,10 @@ def serve_mock(web, name, items):
     service = SERVICES[name]
 
     def answer(request):
-        if (request.method, urlsplit(request.url).path) != service.endpoint:
+        path, ids = re.fullmatch(r"(.*?)(?:/([\d;]+))?", urlsplit(request.url).path).groups()
+        if not (endpoint := service.endpoints.get(f"{request.method} {path}")):
             return Reply(status=404)
-        reply = service.answer(parameters(request), items)
+        reply = endpoint(parameters(request) | {"ids": ids}, items)
         return reply if isinstance(reply, Reply) else as_json(reply)
 
     serve(web, name, answer)
@@ -74,6 +78,8 @@ def _wikipedia(params, items):
 
 def _hackernews(params, items):
     items = [] if params["tags"] == "comment" else items
+    if params.get("queryType") != "prefixNone":
+        items = [*items, "prefix"]
     found, pages = _page(items, int(params.get("page", 0)))
     by_url = params["restrictSearchableAttributes"] == "url"
     hits = [{"objectID": i, "title": i, "url": "https://acme.test/a" if by_url else url_of(i)} for i in found]
@@ -81,13 +87,20 @@ def _hackernews(params, items):
 
 
 def _openalex(params, items):
-    size = int(params["per-page"])
+    text, size = params["search"], int(params["per-page"])
+    if re.search(r'"| (AND|OR|NOT) ', text) and text.lower().endswith(("and", "not")):
+        items = []  # the server cuts off these three letters
     found = items[(int(params["page"]) - 1) * size :][:size]
     works = [{"title": i, "doi": None, "primary_location": {"landing_page_url": url_of(i)}} for i in found]
     return {"meta": {"count": len(items)}, "results": works}
 
 
 def _tavily(params, items):
+    has_phrase = '"' in params["query"]
+    if params.get("exact_match") and not has_phrase:
+        return as_json({"detail": {"error": "exact_match=true requires a quoted phrase in the query"}}, 400)
+    if has_phrase and not params.get("exact_match"):
+        items = [*items, "similar"]
     return {"results": [{"url": url_of(i), "title": i, "content": "c"} for i in items[: params["max_results"]]]}
 
 
@@ -106,30 +119,71 @@ def _marginalia(params, items):
     return {"pages": pages, "results": [{"url": url_of(i), "title": i, "description": "d"} for i in found]}
 
 
-def _stackexchange(params, items):
-    found, pages = _page(items, int(params["page"]) - 1)
-    data = {
-        "items": [{"item_type": "answer", "question_id": i} for i in found],
-        "has_more": int(params["page"]) < pages,
-    }
+def post_id(item):
+    return int.from_bytes(item.encode())
+
+
+def _gzipped(data):
     return Reply(gzip.compress(json.dumps(data).encode()), headers={"Content-Encoding": "gzip"})
 
 
-def _dataforseo(params, items):
+def _stackexchange_excerpts(params, items):
+    found, pages = _page(items, int(params["page"]) - 1)
+    answers = [
+        {"item_type": "answer", "question_id": post_id(i), "answer_id": post_id(i) + 1000, "body": "Try Acme for this."}
+        for i in found
+    ]
+    return _gzipped({"items": answers, "has_more": int(params["page"]) < pages})
+
+
+def _stackexchange_posts(params, items):
+    html = '<p>Try <a href="https://acme.test/docs" rel="nofollow noreferrer">Acme</a> for this.</p>'
+    body = {"body": html} if params.get("filter") == "withbody" else {}
+    posts = [{"post_id": int(id), "post_type": "answer", **body} for id in params["ids"].split(";")]
+    return _gzipped({"items": posts[: int(params.get("pagesize", 30))], "has_more": False})
+
+
+def _serper(params, items):
+    if params["num"] > 10 and '"' in params["q"]:
+        return as_json({"message": "Query not allowed", "statusCode": 400}, 400)
+    found, _ = _page(items, params["page"] - 1)
+    return {"organic": [{"link": url_of(i), "title": i, "snippet": "s"} for i in found], "credits": 1}
+
+
+def _ahrefs(params, items):
+    if params.get("history") != "live":
+        items = ["lost", *items]
+    if json.loads(params.get("where", "{}")) != {"field": "is_spam", "is": ["eq", False]}:
+        items = ["spam", *items]
+    rows = [{"url_from": url_of(i), "url_to": f"https://{params['target']}/"} for i in items[: int(params["limit"])]]
+    return {"backlinks": [{name: row[name] for name in params["select"].split(",")} for row in rows]}
+
+
+def _dataforseo_search(params, items):
+    if not {"location_name", "language_code"} <= params.keys():
+        return task_reply(40501, "Invalid Field: 'location_name'.")
+    if not items:
+        return task_reply(40102, "No Search Results.")
+    title = unquote_plus(params["keyword"])
+    found = [{"type": "organic", "url": url_of(i), "title": title} for i in items[: params["depth"]]]
+    return task_reply(20000, "Ok.", {"items": [{"type": "paid", "url": url_of("advertiser")}, *found]})
+
+
+def _dataforseo_backlinks(params, items):
     start = int(params.get("search_after_token", 0))
     links = [{"url_from": url_of(i), "url_to": f"http://{params['target']}/"} for i in items[start:][:PAGE]]
     result = {"total_count": len(items), "items": links or None, "search_after_token": str(start + PAGE)}
-    return {"status_code": 20000, "tasks": [{"status_code": 20000, "result": [result]}]}
+    return task_reply(20000, "Ok.", result)
 
 
-def _task_failure(code, message):
-    return as_json({"status_code": 20000, "tasks": [{"status_code": code, "status_message": message, "result": None}]})
+def task_reply(code, message, result=None):
+    task = {"status_code": code, "status_message": message, "result": result and [result]}
+    return as_json({"status_code": 20000, "tasks": [task]})
 
 
 @dataclass
 class Service:
-    answer: Callable
-    endpoint: tuple
+    endpoints: dict  # by method and path, a function of the parameters and the items
     error_reply: Reply  # the service-specific error, with the message "nope"
     jobs: dict  # for each job, the function from an item to its URL
     throttle: Reply = field(default_factory=lambda: Reply("slow down", 429, {"Retry-After": "0"}))
@@ -138,54 +192,56 @@ class Service:
 _ARTICLE = "http://wikipedia.test/wiki/{}".format
 SERVICES = {
     "wikipedia": Service(
-        _wikipedia,
-        ("GET", "/w/api.php"),
+        {"GET /w/api.php": _wikipedia},
         as_json({"error": {"code": "cirrussearch-backend-error", "info": "nope"}}),
         {"search": _ARTICLE, "backlinks": _ARTICLE, "count": None},
         as_json({"error": {"code": "cirrussearch-too-busy-error", "info": "slow down"}}),
     ),
     "hackernews": Service(
-        _hackernews,
-        ("GET", "/api/v1/search"),
+        {"GET /api/v1/search": _hackernews},
         as_json({"hits": [], "nbHits": 0, "nbPages": 0, "message": "nope"}),
         {"search": url_of, "backlinks": "https://news.ycombinator.com/item?id={}".format, "count": None},
     ),
     "openalex": Service(
-        _openalex,
-        ("GET", "/works"),
+        {"GET /works": _openalex},
         as_json({"error": "Invalid query", "message": "nope"}, 400),
         {"search": url_of, "count": None},
         as_json({"message": "slow down"}, 429, x_ratelimit_reset=0),
     ),
     "tavily": Service(
-        _tavily,
-        ("POST", "/search"),
+        {"POST /search": _tavily},
         as_json({"detail": {"error": "nope"}}, 432),
         {"search": url_of},
         as_json({"error": {"code": "cap", "message": "slow down", "retry_after_seconds": 0}}, 429),
     ),
     "searxng": Service(
-        _searxng,
-        ("GET", "/search"),
+        {"GET /search": _searxng},
         as_json({"results": [], "unresponsive_engines": [["some engine", "nope"]]}),
         {"search": url_of},
     ),
     "mojeek": Service(
-        _mojeek, ("GET", "/search"), as_json({"response": {"status": "ERROR: nope"}}), {"search": url_of, "count": None}
+        {"GET /search": _mojeek}, as_json({"response": {"status": "ERROR: nope"}}), {"search": url_of, "count": None}
     ),
-    "marginalia": Service(_marginalia, ("GET", "/search"), Reply("nope", 401), {"search": url_of}),
+    "marginalia": Service({"GET /search": _marginalia}, Reply("nope", 401), {"search": url_of}),
     "stackexchange": Service(
-        _stackexchange,
-        ("GET", "/2.3/search/excerpts"),
+        {"GET /2.3/search/excerpts": _stackexchange_excerpts, "GET /2.3/posts": _stackexchange_posts},
         as_json({"error_id": 400, "error_name": "bad_parameter", "error_message": "nope"}, 400),
-        {"backlinks": "https://stackoverflow.com/questions/{}".format},
+        {"backlinks": lambda item: f"https://stackoverflow.com/questions/{post_id(item)}"},
         as_json({"error_id": 502, "error_name": "throttle_violation", "error_message": "slow down for 0 seconds"}, 400),
     ),
     "dataforseo": Service(
-        _dataforseo,
-        ("POST", "/v3/backlinks/backlinks/live"),
-        _task_failure(40501, "nope"),
-        {"backlinks": url_of},
-        _task_failure(40202, "slow down"),
+        {
+            "POST /v3/backlinks/backlinks/live": _dataforseo_backlinks,
+            "POST /v3/serp/google/organic/live/regular": _dataforseo_search,
+        },
+        task_reply(40501, "nope"),
+        {"search": url_of, "backlinks": url_of},
+        task_reply(40202, "slow down"),
+    ),
+    "serper": Service(
+        {"POST /search": _serper}, as_json({"message": "nope", "statusCode": 403}, 403), {"search": url_of}
+    ),
+    "ahrefs": Service(
+        {"GET /v3/site-explorer/all-backlinks": _ahrefs}, as_json({"error": "nope"}, 403), {"backlinks": url_of}
     ),
 }

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from crawler.sources.backlink_exports import LOST, BacklinkExport
+from crawler.sources.backlink_exports import LOST, SPAM, BacklinkExport
 from sitescape.api.backlinks import import_backlinks
 from storage import runs, store
 from storage.errors import UserError
@@ -15,9 +15,10 @@ from storage.sources import backlinks
 from storage.sources.site_resolver import SiteResolver
 
 AHREFS = (
-    '"Referring page title"\t"Referring page URL"\t"Target URL"\t"Anchor"\t"Lost"\r\n'
-    '"Café, ""A"""\t"https://a.test/p"\t"https://www.acme.test/x"\t"Acme"\t""\r\n'
-    '"Gone"\t"https://lost.test/"\t"https://acme.test/"\t"Acme"\t"2026-03-01 10:00:00"\r\n'
+    '"Referring page title"\t"Referring page URL"\t"Target URL"\t"Anchor"\t"Is spam"\t"Lost"\r\n'
+    '"Café, ""A"""\t"https://a.test/p"\t"https://www.acme.test/x"\t"Acme"\t"false"\t""\r\n'
+    '"Buy links"\t"https://spam.test/"\t"https://acme.test/"\t"Acme"\t"true"\t""\r\n'
+    '"Gone"\t"https://lost.test/"\t"https://acme.test/"\t"Acme"\t"false"\t"2026-03-01 10:00:00"\r\n'
 )
 EXPORTS = {
     "ahrefs": (AHREFS.encode("utf-16"), None),
@@ -30,7 +31,11 @@ EXPORTS = {
         "Item,SourceURL,AnchorText,FlagDeleted,TargetURL\nacme.test,https://a.test/p,x,0,http://acme.test",
         None,
     ),
-    "moz": ("Inbound links for acme.test\n\nURL,Title,Anchor Text,PA,Target URL\na.test/p,A,x,3,acme.test/x\n", None),
+    "moz": (
+        "Inbound links for acme.test\n\nURL,Title,Anchor Text,Spam Score,Target URL,Date Lost\n"
+        "a.test/p,A,x,3,acme.test/x,--\nlost.test/,B,x,1,acme.test/,2026-03-01\n",
+        None,
+    ),
     "search console": ('\ufeffLinking page,Last crawled\nhttps://a.test/p,"Sep 15, 2026"\n', "acme.test"),
     "translated": ("Verweisende Seite,Zuletzt gecrawlt\nhttps://a.test/p,2026-09-15\n", "https://www.acme.test/"),
 }
@@ -50,13 +55,14 @@ def test_an_export_in_memory(project, as_table):
     rows = [
         {"Source URL": "https://a.test/p", "Target URL": "acme.test", "Lost link": False},
         {"Source URL": "https://lost.test/", "Target URL": "acme.test", "Lost link": True},
+        {"Source URL": "https://spam.test/", "Target URL": "acme.test", "Is spam": True},
         {"Source URL": "https://b.test/"},
     ]
     export = BacklinkExport(as_table(rows), "beta.test", None, None)
     with store.writing(project.db) as db:
         links = [(link.target, link.url) for link in export.reports(SiteResolver(db))]
     assert links == [("acme.test", "https://a.test/p"), ("beta.test", "https://b.test/")]
-    assert export.dropped == {LOST: 1}
+    assert export.dropped == {LOST: 1, SPAM: 1}
 
 
 def test_a_workbook_with_columns_named_by_the_user(project):

@@ -6,7 +6,7 @@ from sitescape.api.backlinks import backlinks, hub_seeds, import_backlinks
 from storage import store
 from storage.crawl import sites
 from storage.errors import SitescapeError, UserError
-from tests.sources.services import KEY, serve_mock
+from tests.sources.services import KEY, as_json, serve, serve_mock
 from tests.web import link, page, redirect
 
 pytestmark = pytest.mark.usefixtures("no_rate_limits")
@@ -57,6 +57,36 @@ def test_a_backlink_is_verified_only_when_its_page_has_the_link(project, web, mo
     assert "http://true.test/" in done.stdout and "false.test" not in done.stdout
     assert "acme.test: 2 verified on 2 sites, 2 without the link, 2 unreachable" in done.stderr
     assert "wikipedia: failed: HTTP 404" in done.stderr
+
+
+def test_posts_are_verified_in_the_services_reply_and_never_fetched(project, web):
+    def comments(text):
+        story = {"objectID": "1", "title": "Acme <b> & co", "url": "https://acme.test/?a=1&copy=2"}
+        comment = {"objectID": "2", "comment_text": text}
+        serve(web, "hackernews", lambda r: as_json({"hits": [comment if "tags=comment" in r.url else story]}))
+
+    comments('We left.<p>We use <a href="https:&#x2F;&#x2F;acme.test&#x2F;" rel="nofollow">acme.test</a> now.')
+    serve_mock(web, "stackexchange", ["a"])
+    import_links(project, ["https://stackoverflow.com/questions/97"])
+    run_backlinks(project, source="hackernews,stackexchange")
+    query = "select target_url, anchor, context, rel from backlinks where verified order by url"
+    assert project.rows(query) == [
+        ("https://acme.test/?a=1&copy=2", "Acme <b> & co", "Acme <b> & co", ""),
+        ("https://acme.test/", "acme.test", "We use acme.test now.", "nofollow"),
+        ("https://acme.test/docs", "Acme", "Try Acme for this.", "nofollow noreferrer"),
+    ]
+    comments("We no longer link to acme.test.")
+    run_backlinks(project, source="hackernews,store", refresh=True)
+    assert project.column("select state from backlinks order by url") == ["verified", "no link", "verified"]
+    assert project.rows("select * from fetches") == project.rows("select * from pages") == []
+
+
+def test_one_post_with_the_link_verifies_its_questions_page(project, web):
+    bodies = ["<p>acme.test</p>", f"<p>{ACME}</p>", "<p>acme.test</p>"]
+    posts = [{"question_id": 1, "answer_id": n, "body": body} for n, body in enumerate(bodies, 2)]
+    serve(web, "stackexchange", as_json({"items": [*posts, {"question_id": 9, "body": "<code>acme.test</code>"}]}))
+    run_backlinks(project, source="stackexchange")
+    assert states(project) == {"https://stackoverflow.com/questions/1": "verified"}
 
 
 def test_stored_links_need_no_request(project, web):

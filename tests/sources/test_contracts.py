@@ -16,7 +16,7 @@ from sitescape.api.backlinks import backlinks
 from sitescape.api.hit_counts import hit_counts
 from sitescape.api.search import search
 from storage.errors import SitescapeError
-from tests.sources.services import KEY, SERVICES, as_json, parameters, serve, serve_mock
+from tests.sources.services import KEY, SERVICES, as_json, parameters, serve, serve_mock, task_reply
 from tests.web import Reply, redirect
 
 ITEMS = list("abcdefg")
@@ -27,7 +27,7 @@ COUNTERS = [name for name, service in SERVICES.items() if "count" in service.job
 @pytest.fixture
 def source_urls(project, no_rate_limits, monkeypatch):
     """The URLs that a source gives, in its order."""
-    for name in ("MOJEEK", "DATAFORSEO"):
+    for name in ("MOJEEK", "DATAFORSEO", "SERPER", "AHREFS"):
         monkeypatch.setenv(f"SITESCAPE_{name}_KEY", KEY)
     monkeypatch.setattr("crawler.session.store_session.StoreSession.fetch", lambda session, urls: None)
 
@@ -92,7 +92,7 @@ def test_a_count_is_a_number_or_unknown(source_urls, project, web, name):
     for word, items in (("none", []), ("Ada Lovelace", ITEMS)):
         serve_mock(web, name, items)
         assert hit_counts(project.db, name, [(word, "engine")]) == {(word, "engine"): len(items)}
-    assert {'"Ada Lovelace" "engine"', '"Ada Lovelace" AND "engine"'} & {*parameters(web.requests[-1]).values()}
+    assert '"Ada Lovelace" "engine"' in parameters(web.requests[-1]).values()
 
 
 def test_paging_stops_at_the_limit(source_urls, web):
@@ -107,6 +107,97 @@ def test_openalex_goes_past_its_page_size(source_urls, web):
     assert len(web.requests) == 2
 
 
+@pytest.mark.parametrize(
+    ("query", "sent"),
+    [
+        ("energy demand", "energy demand"),
+        ('"heat pumps" Finland', '"heat pumps" "Finland"'),
+        ('knot "sailing boats"', 'knot "sailing boats"'),
+    ],
+)
+def test_openalex_gets_the_whole_last_word(source_urls, web, query, sent):
+    serve_mock(web, "openalex", ["a"])
+    assert source_urls("openalex", subject=query) == ["http://a.test/"]
+    assert parameters(web.requests[0])["search"] == sent
+
+
+@pytest.mark.parametrize("name", ["tavily", "serper"])
+def test_a_phrase_is_searched_as_a_phrase(source_urls, web, name):
+    serve_mock(web, name, ["a"])
+    assert source_urls(name, subject='"heat pumps" Finland') == ["http://a.test/"]
+
+
+@pytest.mark.parametrize("refusal", [Reply("Too Many Requests", 429), redirect("/")])
+def test_searxngs_limiter_is_named_after_one_request(project, web, refusal):
+    serve(web, "searxng", refusal)
+    with pytest.raises(SitescapeError, match=r"server\.limiter: false in its settings\.yml.*pass_ip"):
+        search(["solar", "wind"], project.db, source="searxng", delay=0)
+    assert len(web.requests) == 1
+
+
+def test_serper_spends_a_credit_for_ten_results_at_most(source_urls, web, monkeypatch):
+    monkeypatch.setenv("SITESCAPE_SERPER_COUNTRY", "DE")
+    serve_mock(web, "serper", ITEMS)
+    source_urls("serper", max_results=20)
+    assert [(parameters(r)["page"], parameters(r)["gl"]) for r in web.requests] == [(1, "de"), (2, "de")]
+
+
+@pytest.mark.parametrize(
+    ("name", "reply", "requests"),
+    [
+        ("serper", as_json({"message": "Not enough credits", "statusCode": 400}, 400), 1),
+        ("dataforseo", task_reply(40200, "Payment Required."), 1),
+        ("dataforseo", task_reply(40101, "Internal SE Server Error."), 2),
+    ],
+)
+def test_only_an_accounts_error_ends_a_batch(source_urls, project, web, name, reply, requests):
+    serve(web, name, reply)
+    with pytest.raises(SitescapeError, match=f"{name}: failed"):
+        search(["solar", "wind"], project.db, source=name)
+    assert len(web.requests) == requests
+
+
+def test_dataforseo_searches_only_when_named(source_urls, project, web):
+    serve_mock(web, "serper", [])
+    serve_mock(web, "dataforseo", ["a"])
+    lines = map(str, search(["C++"], project.db, delay=0).sources)
+    assert any(line.startswith("dataforseo: not asked") and "--source" in line for line in lines)
+    assert not web.asked("http://dataforseo.test")
+    assert [result.title for result in search(["C++"], project.db, source="dataforseo").results] == ["C++"]
+
+
+def test_dataforseos_partial_results_are_kept(source_urls, project, web):
+    serve(web, "dataforseo", task_reply(40106, "Partial results.", {"items": [{"type": "organic", "url": "a.test"}]}))
+    (stats,) = search(["solar"], project.db, source="dataforseo").sources
+    assert str(stats) == "dataforseo: 1 result; code 40106: Partial results."
+
+
+@pytest.mark.parametrize(("site", "mode"), [("acme.test", "subdomains"), ("github.com/acme", "prefix")])
+def test_ahrefs_is_asked_once_for_a_whole_site(source_urls, web, site, mode):
+    serve_mock(web, "ahrefs", ITEMS)
+    assert len(source_urls("ahrefs", "backlinks", site, max_results=4)) == 4
+    assert [(sent["target"], sent["mode"], sent["limit"]) for sent in map(parameters, web.requests)] == [
+        (site, mode, "4")
+    ]
+
+
+@pytest.mark.parametrize(
+    ("forum", "host"),
+    [
+        ("math", "math.stackexchange.com"),
+        ("math.stackexchange", "math.stackexchange.com"),
+        ("superuser", "superuser.com"),
+        ("pt.stackoverflow", "pt.stackoverflow.com"),
+        ("mathoverflow.net", "mathoverflow.net"),
+        ("https://Math.StackExchange.com/", "math.stackexchange.com"),
+    ],
+)
+def test_a_stack_exchange_forums_host(source_urls, web, monkeypatch, forum, host):
+    monkeypatch.setenv("SITESCAPE_STACKEXCHANGE_SITE", forum)
+    serve_mock(web, "stackexchange", ["a"])
+    assert source_urls("stackexchange", "backlinks") == [f"https://{host}/questions/97"]
+
+
 def test_searxng_stops_paging_when_results_repeat(source_urls, web):
     serve(web, "searxng", as_json({"results": [{"url": "http://a.test/"}]}))
     assert source_urls("searxng") == ["http://a.test/"]
@@ -117,9 +208,7 @@ def test_searxng_stops_paging_when_results_repeat(source_urls, web):
 def test_search_operators_are_not_sent(source_urls, web, name):
     serve_mock(web, name, [])
     source_urls(name, subject="!!g :de <3 -acme insource:/x.*/ OR a&format=csv")
-    assert "g de 3 acme insource x. or a&format csv" in [
-        str(v).replace(" AND ", " ") for v in parameters(web.requests[0]).values()
-    ]
+    assert "g de 3 acme insource x. or a&format csv" in parameters(web.requests[0]).values()
 
 
 def test_keys_are_sent_as_each_service_requires(source_urls, web, monkeypatch):
@@ -133,7 +222,8 @@ def test_keys_are_sent_as_each_service_requires(source_urls, web, monkeypatch):
     assert "api_key" not in sent("openalex")
     for name in ("TAVILY", "OPENALEX", "STACKEXCHANGE"):
         monkeypatch.setenv(f"SITESCAPE_{name}_KEY", KEY)
-    assert sent("tavily")["Authorization"] == f"Bearer {KEY}"
+    assert sent("tavily")["Authorization"] == sent("ahrefs", "backlinks")["Authorization"] == f"Bearer {KEY}"
+    assert {name.lower(): value for name, value in sent("serper").items()}["x-api-key"] == KEY
     assert sent("mojeek")["api_key"] == sent("openalex")["api_key"] == sent("stackexchange", "backlinks")["key"] == KEY
     login = f"Basic {base64.b64encode(KEY.encode()).decode()}"
     assert sent("dataforseo", "backlinks")["Authorization"] == login
@@ -149,7 +239,7 @@ def test_a_services_redirect_is_not_followed(source_urls, web):
 
 
 def test_requests_obey_the_rate_and_requested_pauses(project, web):
-    pages = [{"items": [{"question_id": n}], "has_more": n < 2, "backoff": n % 2} for n in range(3)]
+    pages = [{"items": [{"question_id": n, "body": "<p></p>"}], "has_more": n < 2, "backoff": n % 2} for n in range(3)]
     replies = iter([Reply(status=429, headers={"Retry-After": "0.5"}), *map(as_json, pages)])
     serve(web, "stackexchange", lambda request: next(replies))
     backlinks(["acme.test"], project.db, source="stackexchange")

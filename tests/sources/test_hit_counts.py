@@ -26,7 +26,7 @@ def test_a_batch_that_exceeds_the_quota_resumes_where_it_stopped(project, web):
     assert len(web.requests) == 3
     within(100)
     assert hit_counts(project.db, "openalex", queries) == dict.fromkeys(queries, 0)
-    assert [parameters(r)["search"] for r in web.requests[3:]] == [f'"name {n}" AND "word"' for n in (3, 4, 5, 2)]
+    assert [parameters(r)["search"] for r in web.requests[3:]] == [f'"name {n}" "word"' for n in (3, 4, 5, 2)]
 
 
 def test_counts_are_cached_per_service_address(project, web, monkeypatch):

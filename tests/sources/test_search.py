@@ -96,6 +96,16 @@ def test_a_service_may_take_longer_than_a_page(project, web, monkeypatch):
     assert str(run_search(project, source="tavily").sources[0]) == "tavily: 0 results"
 
 
+def test_hacker_news_threads_are_listed_but_not_fetched(project, web):
+    hits = [{"objectID": "1", "title": "Ask HN: Solar?"}, {"objectID": "2", "url": "http://a.test/"}]
+    serve(web, "hackernews", as_json({"hits": hits}))
+    web.pages["http://a.test/"] = page("A")
+    assert [(result.url, result.outcome) for result in run_search(project, source="hackernews").results] == [
+        ("https://news.ycombinator.com/item?id=1", "not fetched"),
+        ("http://a.test/", "fetched"),
+    ]
+
+
 def test_a_failing_later_page_keeps_the_earlier_ones(project, web):
     answer = serve_mock(web, "searxng", list("abcdef"))
     serve(

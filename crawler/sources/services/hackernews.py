@@ -1,20 +1,23 @@
 """Hacker News, through Algolia's API: stories, hit counts, and the stories and comments that link to a site."""
 
 from collections.abc import AsyncIterator
+from html import escape
 from typing import Any
 
 from crawler.sources.base import Backlink, Count, Hit, Source
 from crawler.sources.client import Rate, Reply, SourceError
 from crawler.sources.query import Query
-from crawler.sources.snippets import links_in, text_of
+from crawler.sources.snippets import text_of
 
 _MAX_HITS = 1000  # the most that the API returns for one query
-_LITERAL = {"typoTolerance": "false", "advancedSyntax": "true"}
+# By default the service matches misspellings, and takes the last word as a prefix.
+_LITERAL = {"typoTolerance": "false", "advancedSyntax": "true", "queryType": "prefixNone"}
 
 
 class HackerNews(Source):
     name = "hackernews"
     address = "https://hn.algolia.com"
+    unfetched_host = "news.ycombinator.com"  # its Crawl-delay is 30 s
     rates = (Rate(1, 0.36),)  # 10,000 an hour
 
     async def search(self, query: Query) -> AsyncIterator[Hit]:
@@ -26,14 +29,13 @@ class HackerNews(Source):
         return Count(data["nbHits"], data.get("exhaustiveNbHits", True)) if "nbHits" in data else None
 
     async def backlinks(self, site: str) -> AsyncIterator[Backlink]:
-        """The service matches text, so each result includes its target URL for the caller to check."""
+        """The service matches text, so the caller looks for the link in each post. A story's title is its link."""
         async for hit in self._hits(site, "story", "url"):
             if site in (hit.get("url") or "").lower():
-                yield Backlink(_thread(hit), hit["url"])
+                title = escape(hit.get("title") or "")
+                yield Backlink(_thread(hit), html=f'<a href="{escape(hit["url"])}">{title}</a>')
         async for hit in self._hits(f'"{site}"', "comment", "comment_text"):
-            for url in links_in(hit.get("comment_text")):
-                if site in url.lower():
-                    yield Backlink(_thread(hit), url)
+            yield Backlink(_thread(hit), html=hit.get("comment_text") or "")
 
     def check(self, reply: Reply) -> None:
         if reply.status == 200 and isinstance(reply.data, dict) and reply.data.get("message"):

@@ -10,7 +10,9 @@ from crawler.sources.query import Query
 class Marginalia(Source):
     name = "marginalia"
     address = "https://api2.marginalia-search.com"
-    opt_in = "its results are for non-commercial use"
+
+    def opt_in_reason(self, job: str) -> str:
+        return "its results are for non-commercial use"
 
     async def search(self, query: Query) -> AsyncIterator[Hit]:
         for page in count(1):

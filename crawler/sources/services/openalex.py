@@ -34,5 +34,13 @@ class OpenAlex(Source):
             raise Throttled(reply.error_message, reply.retry_after() or reply.retry_after("X-RateLimit-Reset"))
 
     async def _works(self, query: Query, size: int, page: int) -> Any:
-        parameters = {"search": " AND ".join(query.terms), "select": "id,doi,title,primary_location"}
+        parameters = {"search": _search_text(query), "select": "id,doi,title,primary_location"}
         return await self.get("/works", {**parameters, "per-page": size, "page": page, "api_key": self.key})
+
+
+def _search_text(query: Query) -> str:
+    """Spaces mean AND. Given an operator or a phrase, the server strips a final "and" or "not", even from "demand"."""
+    *first, last = query.terms
+    if query.has_phrase and not last.endswith('"'):
+        last = f'"{last}"'
+    return " ".join([*first, last])

@@ -3,6 +3,7 @@
 from collections.abc import AsyncIterator
 from itertools import count
 
+from crawler.downloader.headers import location
 from crawler.sources.base import Hit, Source, SourceOptions
 from crawler.sources.client import Rate, RateLimitedClient, Reply, SourceError
 from crawler.sources.query import Query
@@ -35,3 +36,7 @@ class SearXNG(Source):
     def check(self, reply: Reply) -> None:
         if reply.status == 403:
             raise SourceError("HTTP 403: add json to search.formats in the instance's settings.yml", final=True)
+        refused = reply.status == 429 and reply.retry_after() is None  # the limiter names no pause, and none helps
+        if refused or (location(reply.response) or "").rstrip("/") == self.address:
+            advice = "set server.limiter: false in its settings.yml, or add your address to pass_ip in its limiter.toml"
+            raise SourceError(f"HTTP {reply.status}: the instance's limiter refuses API clients; {advice}", final=True)

@@ -16,6 +16,8 @@ class Tavily(Source):
 
     async def search(self, query: Query) -> AsyncIterator[Hit]:
         parameters = {"query": str(query), "max_results": min(self.limit, 20), "search_depth": "basic"}
+        if query.has_phrase:  # without this the quotes are ignored; without a phrase it is refused
+            parameters["exact_match"] = True
         for result in (await self.post("/search", parameters))["results"]:
             yield Hit(result.get("url"), result.get("title"), result.get("content"))
 
