@@ -13,8 +13,11 @@ from typing import Any
 
 import click
 
+from sitescape.commands import SECTIONS
 from storage.errors import SitescapeError
 from storage.logs import SafeFormatter, safe_message
+
+_UNSHORTENED = 1000  # click cuts a command's summary at this length, and wraps one that is set explicitly
 
 
 class LazyGroup(click.Group):
@@ -29,19 +32,46 @@ class LazyGroup(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         module = self._modules().get(cmd_name)
-        return import_module(f"{self.package}.{module}").command if module else None
+        if not module:
+            return None
+        command: click.Command = import_module(f"{self.package}.{module}").command
+        for each in (command, *(command.commands.values() if isinstance(command, click.Group) else ())):
+            each.short_help = each.get_short_help_str(_UNSHORTENED)
+        return command
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        try:
+            return super().resolve_command(ctx, args)
+        except click.NoSuchCommand as error:  # click suggests only commands that are loaded
+            raise click.NoSuchCommand(error.command_name, possibilities=self.list_commands(ctx), ctx=ctx) from None
 
     def _modules(self) -> dict[str, str]:
         found = pkgutil.iter_modules(import_module(self.package).__path__)
         return {module.name.removesuffix("_"): module.name for module in found}
 
 
-@click.group(cls=LazyGroup, package="sitescape.commands", context_settings={"help_option_names": ["-h", "--help"]})
+class RootGroup(LazyGroup):
+    """Lists its commands by job."""
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        names = self.list_commands(ctx)
+        unlisted = sorted(set(names).difference(*SECTIONS.values()))
+        others = {name: command.get_short_help_str() for name in unlisted if (command := self.get_command(ctx, name))}
+        width = max(map(len, names))
+        for title, summaries in (SECTIONS | {"Other": others}).items():
+            if summaries:
+                with formatter.section(title):
+                    formatter.write_dl([(name.ljust(width), summary) for name, summary in summaries.items()])
+
+
+@click.group(cls=RootGroup, package="sitescape.commands", context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="sitescape")
 def sitescape() -> None:
     """Crawl toward a topic, store the pages in one SQLite file, and map the sites.
 
-    Try `sitescape demo`, then `sitescape run seeds.csv`.
+    Try `sitescape demo`, then `sitescape run seeds.csv`. `sitescape COMMAND --help` describes a command.
     """
 
 

@@ -66,7 +66,12 @@ def _write_vosviewer(network: Network, out: Path) -> None:
     sizes = Counter((node["cluster_id"], node["cluster"]) for node in nodes.values() if "cluster" in node)
     clusters = [cluster for cluster, _ in sizes.most_common(_VOSVIEWER_CLUSTERS)]
     numbers = {cluster_id: number for number, (cluster_id, _) in enumerate(clusters, 1)}
-    has_positions = all(node.get("x") is not None for node in nodes.values())
+    positions = {(node.get("x"), node.get("y")) for node in nodes.values()}
+    has_positions = len(positions) > 1 and all(x is not None for x, _ in positions)
+    if not has_positions and not network.edges:
+        raise UserError(
+            "VOSviewer needs links, or a position for every item, and this graph has neither; write .gexf or .graphml"
+        )
     strengths = Counter[tuple[int, int]]()
     for (a, b), edge in network.edges.items():
         strengths[min(ids[a], ids[b]), max(ids[a], ids[b])] += edge["weight"]

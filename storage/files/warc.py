@@ -1,4 +1,4 @@
-"""Reading and writing web archives (WARC), plain or gzipped."""
+"""Reading and writing web archives (WARC), plain or gzipped. WACZ files are read too."""
 
 import gzip
 import io
@@ -10,16 +10,19 @@ from collections.abc import Iterable, Iterator
 from http.client import responses
 from pathlib import Path
 from typing import IO, Any, NamedTuple
+from zipfile import BadZipFile
 
 from warcio.archiveiterator import WARCIterator
 from warcio.bufferedreaders import ChunkedDataReader
 from warcio.exceptions import ArchiveLoadFailed
+from warcio.limitreader import LimitReader
 from warcio.statusandheaders import StatusAndHeaders, StatusAndHeadersParser
 from warcio.warcwriter import WARCWriter
 
 from storage import content_encoding
 from storage.errors import UserError
-from storage.limits import BODY_BYTES, MB
+from storage.files.warc_streams import warc_streams
+from storage.limits import BODY_BYTES, HEADER_BYTES, MB
 from storage.timestamps import timestamp
 from storage.web import urls
 
@@ -115,9 +118,10 @@ def _resolve_revisits(path: Path, revisits: Iterable[_Record]) -> Iterator[Captu
 def _records(path: Path, *, warn: bool) -> Iterator[_Record]:
     count = 0
     try:
-        with path.open("rb") as file:
-            stream = _GzipReader(file) if file.peek(2).startswith(b"\x1f\x8b") else file
+        for stream in warc_streams(path):
+            stream.expect_header(True)
             for record in WARCIterator(stream, no_record_parse=True):
+                stream.expect_header(False)
                 try:
                     found = _read_record(record)
                 except content_encoding.Undecodable as error:
@@ -125,10 +129,11 @@ def _records(path: Path, *, warn: bool) -> Iterator[_Record]:
                     if warn:
                         logger.warning("left out %s: %s", record.rec_headers.get_header("WARC-Target-URI"), error)
                 _read_to_end(record)
+                stream.expect_header(True)
                 count += 1
                 if found:
                     yield found
-    except (ArchiveLoadFailed, gzip.BadGzipFile, zlib.error):
+    except (ArchiveLoadFailed, gzip.BadGzipFile, BadZipFile, zlib.error):
         if count:
             raise UserError(f"{path} is cut short or damaged after record {count:,}") from None
     except OSError as error:
@@ -147,7 +152,7 @@ def _read_record(record: Any) -> _Record | None:
     if record.rec_type == "resource":
         status, http = 200, StatusAndHeaders("", [("Content-Type", record.content_type or "")])
     else:
-        status, http = _read_head(record.raw_stream)
+        status, http = _read_head(LimitReader(record.raw_stream, HEADER_BYTES))
     if not is_revisit and status < 200:
         return None
     body = b"" if is_revisit else _read_body(record.raw_stream, http)
@@ -194,16 +199,3 @@ def _read_to_end(record: Any) -> None:
 
 def _end_to_end(headers: list[tuple[str, str]]) -> list[tuple[str, str]]:
     return [(name, value) for name, value in headers if name.lower() not in _TRANSPORT]
-
-
-class _GzipReader:
-    """Unlike warcio's own reader, verifies checksums, detects truncation and reads a file gzipped as a whole."""
-
-    def __init__(self, file: IO[bytes]) -> None:
-        self._file = gzip.GzipFile(fileobj=file)
-
-    def read(self, size: int) -> bytes:
-        try:
-            return self._file.read1(size)
-        except EOFError:  # warcio would treat this as the normal end of the file
-            raise ArchiveLoadFailed("cut short") from None

@@ -1,9 +1,11 @@
 """The user's own SQL, kept read-only."""
 
+import re
 import sqlite3
 from collections.abc import Mapping, Sequence
 
 from storage.errors import UserError
+from storage.suggestions import did_you_mean
 
 Parameters = Sequence[object] | Mapping[str, object]
 
@@ -14,7 +16,7 @@ def select(db: sqlite3.Connection, query: str, parameters: Parameters = ()) -> s
     try:
         return db.execute(query, parameters)
     except sqlite3.DatabaseError as error:
-        raise UserError(_advice(db, str(error))) from None
+        raise UserError(_advice(db, query, str(error))) from None
 
 
 def columns(cursor: sqlite3.Cursor) -> list[str]:
@@ -31,9 +33,21 @@ def _only_reading(action: int, name: str | None, argument: str | None, *_: str |
     return sqlite3.SQLITE_DENY if sets or action == sqlite3.SQLITE_ATTACH else sqlite3.SQLITE_OK
 
 
-def _advice(db: sqlite3.Connection, message: str) -> str:
+def _advice(db: sqlite3.Connection, query: str, message: str) -> str:
     if "readonly" in message or "authoriz" in message:
         return "queries are read-only"
+    missing = message.partition(": ")[2].partition(" - ")[0].strip('"').rpartition(".")[2]
     if message.startswith("no such table"):
-        return f"{message}; the views are {', '.join(views(db))}"
+        return f"{message}{did_you_mean(missing, views(db))}; the views are {', '.join(views(db))}"
+    if message.startswith("no such column") and (known := _columns_by_table(db, query)):
+        others = [name for names in known.values() for name in names if name != missing]
+        listed = "; ".join(f"{table} has {', '.join(names)}" for table, names in known.items())
+        return f"{message}{did_you_mean(missing, others)}; {listed}"
     return message
+
+
+def _columns_by_table(db: sqlite3.Connection, query: str) -> dict[str, list[str]]:
+    """The columns of each view or table that the query selects from."""
+    named = re.findall(r"""\b(?:from|join)\s+["`[]?(\w+)""", query.lower())
+    found = {table: [row[1] for row in db.execute(f'pragma table_info("{table}")')] for table in named}
+    return {table: names for table, names in found.items() if names}

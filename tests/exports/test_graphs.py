@@ -80,3 +80,14 @@ def test_vosviewer_gets_no_positions_if_one_is_missing(tmp_path):
     assert ["x" in item for item in json.loads((tmp_path / "a.json").read_text())["network"]["items"]] == [False] * 3
     with pytest.raises(UserError, match="three items"):
         write_network(Network({"a": nodes["a"]}, {}, directed=False), tmp_path / "a.json")
+
+
+@pytest.mark.parametrize("position", [{}, {"x": 0, "y": 0}])
+def test_a_graph_that_vosviewer_would_refuse_is_not_written(tmp_path, position):
+    nodes = {name: {"label": name, **position} for name in "abc"}
+    with pytest.raises(UserError, match="needs links, or a position for every item"):
+        write_network(Network(nodes, {}, directed=False), tmp_path / "a.json")
+    assert not (tmp_path / "a.json").exists()
+    nodes = {name: {"label": name, "x": x, "y": 0} for x, name in enumerate("abc")}
+    write_network(Network(nodes, {}, directed=False), tmp_path / "a.json")
+    assert [item["x"] for item in json.loads((tmp_path / "a.json").read_text())["network"]["items"]] == [0, 1, 2]

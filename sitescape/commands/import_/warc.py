@@ -14,5 +14,8 @@ from storage.formatting import pluralize
 @crawl_options("field", "pipeline")
 @db_option
 def command(archive: Path, db: Path, **options: Any) -> None:
-    """Store the pages of a web archive, as if they had been crawled."""
+    """Store the pages of a web archive, as if they had been crawled.
+
+    FILE is a WARC file, plain or gzipped, or a WACZ file.
+    """
     click.echo(f"Read {pluralize(sitescape.import_warc(archive, db, **options), 'page')}.")
