@@ -22,6 +22,7 @@ def crawl(
     source: str | Sequence[str] = (),
     hubs: bool = False,
     profiles: bool = False,
+    url_column: str | None = None,
     topic: str | None = None,
     not_topic: str | None = None,
     like: str | Sequence[str] | None = None,
@@ -64,7 +65,7 @@ def crawl(
     """
     options = accepted_by(CrawlOptions, locals())
     delay = options_to_crawl(db, options, reset).delay  # this rejects a bad option before a search spends any quota
-    all_seeds = read_seeds(seeds)
+    all_seeds = read_seeds(seeds, url_column)
     # Imported here so that a plain crawl does not load the search and backlink sources.
     if query:
         from sitescape.api.search import search_seeds

@@ -36,6 +36,7 @@ def run(
     source: str | Sequence[str] = (),
     hubs: bool = False,
     profiles: bool = False,
+    url_column: str | None = None,
     topic: str | None = None,
     not_topic: str | None = None,
     like: str | Sequence[str] | None = None,

@@ -6,6 +6,7 @@ import click
 
 import sitescape
 from mining.map.options import LAYOUTS, METHODS
+from sitescape.option_sections import SectionedCommand
 from sitescape.terminal import F, db_option, note, print_rows, reset_option
 
 if TYPE_CHECKING:
@@ -44,7 +45,7 @@ def map_options(function: F) -> F:
     return function
 
 
-@click.command()
+@click.command(cls=SectionedCommand)
 @map_options
 @reset_option
 @db_option

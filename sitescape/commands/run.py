@@ -9,13 +9,14 @@ from sitescape.commands.crawl import seed_options
 from sitescape.commands.map import map_options, print_map
 from sitescape.commands.report import print_report, report_options
 from sitescape.crawl_display import crawl_options, print_summary, progress_bar
+from sitescape.option_sections import SectionedCommand
 from sitescape.terminal import db_option, reset_option
 
 if TYPE_CHECKING:
     from storage.reports.status import Status
 
 
-@click.command()
+@click.command(cls=SectionedCommand)
 @seed_options
 @crawl_options()
 @map_options
