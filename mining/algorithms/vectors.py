@@ -122,6 +122,13 @@ def largest(matrix: Sparse, count: int) -> Array:
     return columns
 
 
+def last_of(group: Array, values: Array) -> Array:
+    """The last value of each group; 0 for a group without any."""
+    chosen = np.zeros(group.max(initial=-1) + 1, values.dtype)
+    chosen[group] = values
+    return chosen
+
+
 def concatenated_ranges(lengths: Array) -> Array:
     """The concatenation of arange(n) for each n."""
     starts = (np.cumsum(lengths) - lengths).astype(np.int32)

@@ -21,16 +21,19 @@ from mining.classification.label_files import (
     read_classes,
     read_labels,
 )
-from mining.profiles.documents import document
+from mining.profiles.documents import profile_corpus
 from mining.random_state import check_random_state
+from mining.text.budget import Budget
+from mining.text.corpus import Corpus, Document
 from mining.text.encoder.stored import stored_encoder
+from mining.text.stored_corpus import digest_of, stored_corpus
 from storage import runs, store
 from storage.errors import UserError
 from storage.files.table_source import Table, table_source
 from storage.miners import predictions, profiles
 
-# Characters read per page or profile. The start is the most informative, so texts are cut shorter in a large store.
-_MAX_CHARACTERS, _MIN_CHARACTERS, _TOTAL_CHARACTERS = 5_000, 1_000, 100_000_000
+# The start is the most informative, so texts are cut shorter in a large store.
+_PAGE_BUDGET, _PROFILE_BUDGET = Budget(100_000_000, 1_000, 5_000), Budget(100_000_000, 2_000, 10_000)
 
 
 @dataclass(frozen=True)
@@ -102,37 +105,46 @@ def classify(
 
 
 def _pages(db: sqlite3.Connection, file: LabelFile | None) -> _Items:
-    rows = predictions.pages(db, _characters(predictions.page_count(db)))
+    rows = predictions.pages(db)
     if not rows:
         raise UserError("the store holds no pages; start with `sitescape crawl SEEDS`")
     indices = {row.id: index for index, row in enumerate(rows)}
     labels = match_labels(file, page_finder(db, indices), "page") if file else {}
     links = (
-        (indices[a], indices[b], anchor) for a, b, anchor in predictions.inbound_links(db) if {a, b} <= indices.keys()
+        (indices[a], indices[b], anchor)
+        for a, b, anchor in predictions.inbound_links(db)
+        if a in indices and b in indices
     )
-    texts = [features.page_document(row.title, row.headings, row.text, row.language) for row in rows]
-    urls = [row.url for row in rows]
-    return _Items(
-        urls, [row.original for row in rows], labels, features.of_pages(texts, urls, links, partial(stored_encoder, db))
-    )
+    characters = _PAGE_BUDGET.each(len(rows))
+
+    def read(index: int) -> Document:
+        return features.page_document(
+            rows[index].title, *predictions.page_start(db, rows[index].version_id, characters)
+        )
+
+    corpus = stored_corpus(db, "classify pages", [digest_of(row.revision, characters) for row in rows], read)
+    urls, titles = [row.url for row in rows], [row.title for row in rows]
+    collection = features.of_pages(corpus, urls, titles, links, partial(stored_encoder, db))
+    return _Items(urls, [row.original for row in rows], labels, collection)
 
 
 def _profiles(db: sqlite3.Connection, file: LabelFile | None, described: Mapping[str, str]) -> _Items:
-    characters = 2 * _characters(2 * profiles.count(db))
-    rows = [(profile.key, profile.name, document(profile, characters)) for profile in profiles.load(db)]
+    rows = list(profiles.load(db))
     if not rows:
         raise UserError("the store holds no profiles; start with `sitescape crawl` or `sitescape import profiles`")
-    keys, names, texts = map(list, zip(*rows, strict=True))
+    keys, names = [row.key for row in rows], [row.name for row in rows]
     labels = match_labels(file, profile_finder(db, keys), "profile") if file else {}
-    first: dict[object, int] = {}
-    originals = [first.setdefault(tuple(text) or index, index) for index, text in enumerate(texts)]
+    corpus = profile_corpus(db, "classify profiles", rows, _PROFILE_BUDGET)
     has_rest_class = bool(rest_classes(list(described)).any())
-    collection = features.of_profiles(texts, names, partial(stored_encoder, db), has_rest_class=has_rest_class)
-    return _Items(keys, originals, labels, collection)
+    collection = features.of_profiles(corpus, names, partial(stored_encoder, db), has_rest_class=has_rest_class)
+    return _Items(keys, _originals(corpus), labels, collection)
 
 
-def _characters(count: int) -> int:
-    return max(_MIN_CHARACTERS, min(_MAX_CHARACTERS, _TOTAL_CHARACTERS // max(count, 1)))
+def _originals(corpus: Corpus) -> list[int]:
+    """For each document, the first one with the same tokens. An empty one is no copy."""
+    first: dict[bytes | int, int] = {}
+    tokens = np.split(corpus.spelling, np.searchsorted(corpus.document, np.arange(1, corpus.size)))
+    return [first.setdefault(own.tobytes() or index, index) for index, own in enumerate(tokens)]
 
 
 def _predict(

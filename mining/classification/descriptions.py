@@ -111,7 +111,7 @@ def _standardised(scores: Array) -> Array:
 def _shared_words(collection: Collection, descriptions: Sequence[str]) -> Array:
     """The TF-IDF cosine of each document with each description."""
     corpus, languages = collection.index.phrases.corpus, np.unique(collection.content.language)
-    own = [[words.stemmer(corpus.languages[s])(corpus.spellings[s])] for s in corpus.term_spellings()]
+    own = [[stem] for stem in corpus.stems]
     wanted = [{term for language in languages for term in words.terms(text, language)} for text in descriptions]
     counts = count_terms([*own, *wanted])[0]  # one vocabulary for both sides
     documents = tfidf(collection.index.emphasis[:, : len(own)]) @ counts[: len(own)]

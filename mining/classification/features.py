@@ -13,7 +13,7 @@ from mining.algorithms.vectors import Array, Sparse, count_terms, document_frequ
 from mining.similarity.content import Content, Index, index_phrases, read_content
 from mining.similarity.sentences import across_languages, are_home_pages, suits_english_encoder, with_english_sentences
 from mining.text import words
-from mining.text.corpus import Document, Field, Passage, read_corpus
+from mining.text.corpus import Corpus, Document, Field, Passage
 from mining.text.encoder.stored import EncoderSource
 from mining.text.phrases import find_phrases
 
@@ -40,11 +40,11 @@ class Collection:
 
 
 def of_profiles(
-    documents: Sequence[Document], names: Sequence[str], encoders: EncoderSource, *, has_rest_class: bool = False
+    corpus: Corpus, names: Sequence[str], encoders: EncoderSource, *, has_rest_class: bool = False
 ) -> Collection:
     """A rest class needs cosines that mean the same in any market, which an encoder gives even for descriptions."""
-    index = _index(documents)
-    content, corpus = read_content(index), index.phrases.corpus
+    index = _index(corpus)
+    content = read_content(index)
     if are_home_pages(content, corpus) or (has_rest_class and suits_english_encoder(content)):
         content = with_english_sentences(content, corpus, encoders)
     extras = [0.3 * _weighted(_plain_words(name) for name in names)]
@@ -52,9 +52,13 @@ def of_profiles(
 
 
 def of_pages(
-    documents: Sequence[Document], urls: Sequence[str], links: Iterable[tuple[int, int, str]], encoders: EncoderSource
+    corpus: Corpus,
+    urls: Sequence[str],
+    titles: Sequence[str],
+    links: Iterable[tuple[int, int, str]],
+    encoders: EncoderSource,
 ) -> Collection:
-    """`links` are (source, target, anchor text), with indices into `documents`."""
+    """`links` are (source, target, anchor text), with indices into the corpus."""
     anchors: list[set[str]] = [set() for _ in urls]
     edges = set()
     for source, target, anchor in links:
@@ -62,20 +66,20 @@ def of_pages(
         edges.add((target, source))
     rows, columns = np.array(list(edges), int).reshape(-1, 2).T
     linking = Sparse((np.ones(len(rows)), (rows, columns)), (len(urls), len(urls)))
-    titles = _weighted(_plain_words(document[0].text) for document in documents)
+    by_title = _weighted(map(_plain_words, titles))
     extras = [
-        0.5 * titles,
+        0.5 * by_title,
         0.7 * _weighted(map(url_terms, urls)),
         0.5 * _weighted(_plain_words(" ".join(sorted(texts))) for texts in anchors),
-        0.5 * unit_rows(linking @ titles),  # a page listed under "Faculty" is likely a professor's
+        0.5 * unit_rows(linking @ by_title),  # a page listed under "Faculty" is likely a professor's
     ]
-    index = _index(documents)
+    index = _index(corpus)
     return _collection(index, across_languages(read_content(index), index, encoders), extras)
 
 
 def page_document(title: str, headings: str, text: str, language: str | None) -> Document:
     language = words.guess_language(text, language)
-    fields = ((title[:300], Field.TITLE), (text, Field.BODY), (headings, Field.HEADING))
+    fields = ((title, Field.TITLE), (text, Field.BODY), (headings, Field.HEADING))
     return [Passage(part, field, language) for part, field in fields]
 
 
@@ -93,8 +97,8 @@ def url_terms(url: str) -> Iterator[str]:
         yield from (f"{index} {word}" for word in _plain_words(segment))
 
 
-def _index(documents: Sequence[Document]) -> Index:
-    return index_phrases(find_phrases(read_corpus(documents), longest=2))
+def _index(corpus: Corpus) -> Index:
+    return index_phrases(find_phrases(corpus, longest=2))
 
 
 def _collection(index: Index, content: Content, extras: list[Sparse]) -> Collection:

@@ -116,10 +116,9 @@ def _relative(scores: Array) -> Array:
 
 def _cue_matrix(index: Index) -> Sparse:
     """Phrases by subjects: 1 where the phrase is a part of the subject's name, or typical of it."""
-    phrases, known, stem = index.phrases, subjects(), words.stemmer("en")
-    spellings = [phrases.corpus.spellings[spelling].lower() for spelling in phrases.corpus.term_spellings()]
+    phrases, known = index.phrases, subjects()
     wanted = set(words.terms(" ".join(known.descriptions), "en"))
-    term_of = {stem(spelling): term for term, spelling in enumerate(spellings) if stem(spelling) in wanted}
+    term_of = {found: term for term, found in enumerate(phrases.corpus.stems) if found in wanted}
     pairs, term = np.flatnonzero(phrases.length == 2), phrases.corpus.term
     pairs = pairs[np.isin(term[phrases.example[pairs]], list(term_of.values()))]
     first, second = (term[phrases.example[pairs] + offset].tolist() for offset in (0, 1))

@@ -3,7 +3,7 @@
 import hashlib
 import logging
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from functools import partial
 from typing import Any
@@ -17,10 +17,11 @@ from mining.communities.language import OTHER
 from mining.companies.update import update_facts
 from mining.map.build import Map, build_map, content_for_map
 from mining.map.options import DENSE_METHODS, MAP_DEFAULTS, MapOptions
-from mining.profiles.documents import document
+from mining.profiles.documents import profile_corpus
 from mining.similarity.content import index_phrases
 from mining.similarity.links import Links
-from mining.text.corpus import Corpus, Document, read_corpus
+from mining.text.budget import Budget
+from mining.text.corpus import Corpus
 from mining.text.encoder.stored import stored_encoder
 from mining.text.phrases import find_phrases
 from storage import limits, runs, state, store
@@ -31,9 +32,7 @@ from storage.miners.maps import ClusterRow
 
 log = logging.getLogger(__name__)
 
-# All profiles share one budget of characters, within these bounds for each.
-_TOTAL_CHARACTERS = 100_000_000
-_MIN_CHARACTERS, _MAX_CHARACTERS = 2_000, 60_000
+_BUDGET = Budget(100_000_000, 2_000, 60_000)
 _FORMAT_1_INPUTS = {"random_state": 0, "models": None}  # which its stores do not record
 # Why a method leaves out profiles that the default one may place. The store may have remembered the method.
 _UNPLACED = {
@@ -101,22 +100,15 @@ def make_map(
 
 
 def _read(db: sqlite3.Connection, options: MapOptions) -> tuple[list[str], Corpus, Links]:
-    characters = min(max(_TOTAL_CHARACTERS // (profiles.count(db) or 1), _MIN_CHARACTERS), _MAX_CHARACTERS)
-    keys, sites = list[str](), list[int]()
-
-    def documents() -> Iterator[Document]:
-        for profile in profiles.load(db, min_relevance=options.min_relevance):
-            keys.append(profile.key)
-            sites.append(profile.site_id or -1)
-            if options.method in DENSE_METHODS and len(keys) > limits.DENSE_PROFILES:
-                limit = f"{limits.DENSE_PROFILES:,} profiles"
-                raise UserError(f"--method {options.method} compares all pairs and takes {limit} at most; leave it out")
-            yield document(profile, characters)
-
-    corpus = read_corpus(documents())
-    if not keys:
+    found = list(profiles.load(db, min_relevance=options.min_relevance))
+    if not found:
         raise UserError("there is nothing to map; run `sitescape crawl SEEDS` or `sitescape import profiles FILE`")
-    return keys, corpus, Links.between(np.array(sites), np.array(profiles.site_links(db), int).reshape(-1, 2))
+    if options.method in DENSE_METHODS and len(found) > limits.DENSE_PROFILES:
+        limit = f"{limits.DENSE_PROFILES:,} profiles"
+        raise UserError(f"--method {options.method} compares all pairs and takes {limit} at most; leave it out")
+    sites = np.array([profile.site_id or -1 for profile in found])
+    links = Links.between(sites, np.array(profiles.site_links(db), int).reshape(-1, 2))
+    return [profile.key for profile in found], profile_corpus(db, "map", found, _BUDGET), links
 
 
 def _digest(keys: list[str], corpus: Corpus, links: Links) -> str:

@@ -115,10 +115,9 @@ def read_content(index: Index, random_state: int = 0) -> Content:
     latent = centred(lsa(weighted_phrases(index), DIMENSIONS, random_state))
 
     terms = slice(corpus.term_count)
-    spellings = [corpus.spellings[spelling].lower() for spelling in corpus.term_spellings()]
-    is_word = np.array([not any(map(str.isdigit, spelling)) for spelling in spellings], bool)
+    is_word = np.array([word.isalpha() or not any(map(str.isdigit, word)) for word in corpus.words], bool)
     by_word = scale_columns(index.emphasis[:, terms], (np.sqrt(index.idf) * index.commonness)[terms] * is_word)
-    uncentred, language = unit(by_word @ embeddings.summed(spellings)), _languages(corpus)
+    uncentred, language = unit(by_word @ embeddings.summed(corpus.words)), _languages(corpus)
     meaning = uncentred.copy()
     for code in np.unique(language):  # centring by language removes the component that encodes only the language
         meaning[language == code] = centred(meaning[language == code])

@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
-from itertools import count
-from typing import NamedTuple
+from itertools import chain, count
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from mining.algorithms.vectors import Array, Sparse, concatenated_ranges
+from mining.algorithms.vectors import Array, Sparse, concatenated_ranges, last_of
 from mining.text import words
 
 
@@ -32,29 +32,48 @@ class Passage(NamedTuple):
 Document = Sequence[Passage]
 
 _OPENING_CHARACTERS = 1024
+_Key = TypeVar("_Key")
 
 
 @dataclass(frozen=True)
 class Corpus:
-    size: int
     openings: list[str]  # the start of each document, for a sentence encoder
     spellings: list[str]  # each distinct token, as written
     languages: list[str]  # of each spelling
     term_of: Array  # spelling -> term; -1 for a stop word, a number or punctuation
-    term_count: int
-    # One entry for each token. Punctuation ends every line and passage.
-    spelling: Array
-    document: Array
-    field: Array
-    position: Array  # within its passage
+    stems: list[str]  # of each term
+    passages: Array  # a row for each, in order: its document, its field and its number of tokens
+    spelling: Array  # of each token. Punctuation ends every line and passage.
+
+    @property
+    def size(self) -> int:
+        return len(self.openings)
+
+    @property
+    def term_count(self) -> int:
+        return len(self.stems)
 
     @cached_property
     def term(self) -> Array:
-        return np.asarray(self.term_of[self.spelling])
+        """Of each token, as are the next three."""
+        return self.term_of.take(self.spelling)
+
+    @cached_property
+    def document(self) -> Array:
+        return np.repeat(self.passages[:, 0], self.passages[:, 2])
+
+    @cached_property
+    def field(self) -> Array:
+        return np.repeat(self.passages[:, 1].astype(np.int8), self.passages[:, 2])
+
+    @cached_property
+    def position(self) -> Array:
+        """Within its passage."""
+        return concatenated_ranges(self.passages[:, 2])
 
     def tokens_that(self, test: Callable[[str], bool]) -> Array:
         """Whether each token passes the test."""
-        return np.fromiter(map(test, self.spellings), bool, len(self.spellings))[self.spelling]
+        return np.fromiter(map(test, self.spellings), bool, len(self.spellings)).take(self.spelling)
 
     def counts(self) -> Sparse:
         """Documents by terms: how often each occurs."""
@@ -63,57 +82,114 @@ class Corpus:
         values = np.ones(kept.sum(), np.float32)
         return Sparse((values, (self.document[kept], term[kept])), (self.size, self.term_count))
 
+    @cached_property
     def term_spellings(self) -> Array:
         """The commonest spelling of each term."""
         order = np.argsort(np.bincount(self.spelling, minlength=len(self.spellings)), kind="stable")
-        order = order[self.term_of[order] >= 0][::-1]
-        return np.asarray(order[np.unique(self.term_of[order], return_index=True)[1]])
+        order = order[self.term_of[order] >= 0]
+        return last_of(self.term_of[order], order)
+
+    @cached_property
+    def words(self) -> list[str]:
+        """Each term as it is mostly written, in lower case."""
+        return [self.spellings[spelling].lower() for spelling in self.term_spellings.tolist()]
+
+    def of(self, documents: Array) -> "Corpus":
+        """These documents alone. Spellings and terms are numbered by first use, so no other document leaves a trace."""
+        counts = np.bincount(self.passages[:, 0], minlength=self.size)
+        rows = _members(counts, documents)
+        passages = self.passages[rows]
+        passages[:, 0] = np.repeat(np.arange(len(documents)), counts[documents])
+        used, spelling = _by_first_use(self.spelling.take(_members(self.passages[:, 2], rows)))
+        term_of = self.term_of[used]
+        terms, term_of[term_of >= 0] = _by_first_use(term_of[term_of >= 0])
+        return Corpus(
+            _taken(self.openings, documents),
+            _taken(self.spellings, used),
+            _taken(self.languages, used),
+            term_of,
+            _taken(self.stems, terms),
+            passages,
+            spelling,
+        )
+
+    def followed_by(self, other: "Corpus") -> "Corpus":
+        """The documents of both."""
+        spellings = _numbering(zip(self.spellings, self.languages, strict=True))
+        spelling_of = _numbers(spellings, zip(other.spellings, other.languages, strict=True))
+        stems = _numbering(self.stems)
+        term_of = np.resize(self.term_of, len(spellings))
+        term_of[spelling_of] = np.append(_numbers(stems, other.stems), -1)[other.term_of]
+        return Corpus(
+            self.openings + other.openings,
+            [token for token, _ in spellings],
+            [language for _, language in spellings],
+            term_of,
+            list(stems),
+            np.vstack([self.passages, other.passages + np.array([self.size, 0, 0], np.int32)]),
+            np.concatenate([self.spelling, spelling_of.take(other.spelling)]),
+        )
 
 
 def read_corpus(documents: Iterable[Document]) -> Corpus:
     """Each distinct run of characters between spaces is tokenised and stemmed once."""
     number = count().__next__
     chunk_ids: dict[str, dict[str, int]] = defaultdict(lambda: defaultdict(number))
-    passages, chunks, size = [], [np.zeros(0, np.int32)], 0
-    openings = []
-    for size, document in enumerate(documents, 1):
-        openings.append(" ".join(passage.text for passage in document[:2])[:_OPENING_CHARACTERS])
+    openings, rows, chunks = list[str](), [], [np.zeros(0, np.int32)]
+    for document in documents:
         for text, field, language in document:
-            parts = f"{text}\n".replace("\n", " . ").split()
-            chunks.append(np.fromiter(map(chunk_ids[language].__getitem__, parts), np.int32, len(parts)))
-            passages.append((size - 1, field, len(parts)))
-    owner, fields, lengths = np.array(passages, np.int32).reshape(-1, 3).T
-    spellings, pieces, widths = _tokenised(chunk_ids, number())
-    stream = np.concatenate(chunks)
-    width = widths[stream]
-    passage = np.repeat(np.repeat(np.arange(len(owner), dtype=np.int32), lengths), width)
-    term_of, term_count = _terms(spellings)
+            chunks.append(_numbers(chunk_ids[language], f"{text}\n".replace("\n", " . ").split()))
+            rows.append((len(openings), field, len(chunks[-1])))
+        openings.append(" ".join(passage.text for passage in document[:2])[:_OPENING_CHARACTERS])
+    spellings, languages, pieces, widths = _tokenised(chunk_ids)
+    passages, stream = np.array(rows, np.int32).reshape(-1, 3), np.concatenate(chunks)
+    passages[:, 2] = np.add.reduceat(widths.take(stream), np.cumsum(passages[:, 2]) - passages[:, 2])
+    stems = _numbering([""])  # no term
+    term_of = (
+        _numbers(stems, (words.stemmer(code)(token) for token, code in zip(spellings, languages, strict=True))) - 1
+    )
     return Corpus(
-        size,
-        openings=openings,
-        spellings=[token for token, _ in spellings],
-        languages=[language for _, language in spellings],
-        term_of=term_of,
-        term_count=term_count,
-        spelling=pieces[np.repeat((np.cumsum(widths) - widths)[stream], width) + concatenated_ranges(width)],
-        document=owner[passage],
-        field=fields.astype(np.int8)[passage],
-        position=concatenated_ranges(np.bincount(passage)),
+        openings, spellings, languages, term_of, list(stems)[1:], passages, pieces.take(_members(widths, stream))
     )
 
 
-def _tokenised(chunk_ids: dict[str, dict[str, int]], total: int) -> tuple[list[tuple[str, str]], Array, Array]:
-    """The distinct (token, language) pairs, the tokens of all chunks in order, and how many each chunk has."""
-    ids: dict[tuple[str, str], int] = defaultdict(count().__next__)
-    pieces: list[list[int]] = [[]] * total
+def _tokenised(chunk_ids: dict[str, dict[str, int]]) -> tuple[list[str], list[str], Array, Array]:
+    """The distinct tokens of each language, their languages, the tokens of all chunks, and how many each chunk has."""
+    spellings, languages = list[str](), list[str]()
+    order, flat, widths = list[int](), [np.zeros(0, np.int32)], list[int]()
     for language, known in chunk_ids.items():
-        for chunk, at in known.items():
-            pieces[at] = [ids[token, language] for token in words.tokens(chunk)]
-    flat = np.array([piece for chunk in pieces for piece in chunk], np.int32)
-    return list(ids), flat, np.array([len(chunk) for chunk in pieces], np.int32)
+        ids, tokens = _numbering(list[str]()), list(map(words.tokens, known))
+        flat.append(_numbers(ids, chain.from_iterable(tokens)) + len(spellings))
+        order += known.values()
+        widths += map(len, tokens)
+        spellings += ids
+        languages += [language] * len(ids)
+    by_number, sizes = np.argsort(np.array(order, int)), np.array(widths, np.int32)
+    return spellings, languages, np.concatenate(flat)[_members(sizes, by_number)], sizes[by_number]
 
 
-def _terms(spellings: list[tuple[str, str]]) -> tuple[Array, int]:
-    ids: dict[str, int] = defaultdict(count().__next__)
-    stems = (words.stemmer(language)(token) for token, language in spellings)
-    return np.array([ids[stem] if stem else -1 for stem in stems], np.int32), len(ids)
+def _numbering(known: Iterable[_Key]) -> dict[_Key, int]:
+    """It numbers these keys from 0, and any other key when that is first looked up."""
+    ids = dict(zip(known, count()))
+    return defaultdict(count(len(ids)).__next__, ids)
+
+
+def _numbers(ids: dict[_Key, int], keys: Iterable[_Key]) -> Array:
+    return np.fromiter(map(ids.__getitem__, keys), np.int32)
+
+
+def _members(sizes: Array, chosen: Array) -> Array:
+    """For consecutive groups of these sizes, the indices of the chosen groups' members."""
+    starts, sizes = (np.cumsum(sizes) - sizes).astype(np.int32).take(chosen), sizes.take(chosen)
+    return np.asarray(np.repeat(starts, sizes) + concatenated_ranges(sizes))
+
+
+def _by_first_use(ids: Array) -> tuple[Array, Array]:
+    """The distinct ids in the order in which they first occur, and the ids renumbered in that order."""
+    first = last_of(ids[::-1], np.arange(len(ids), 0, -1, dtype=np.int32))  # counted from 1, so 0 is for unused
+    distinct = np.argsort(first)[np.count_nonzero(first == 0) :]
+    return distinct, last_of(distinct, np.arange(len(distinct), dtype=np.int32)).take(ids)
+
+
+def _taken(texts: list[str], indices: Array) -> list[str]:
+    return list(map(texts.__getitem__, indices.tolist()))

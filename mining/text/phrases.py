@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from mining.algorithms.vectors import Array, Sparse
+from mining.algorithms.vectors import Array, Sparse, last_of
 from mining.text import words
 from mining.text.corpus import Corpus
 
@@ -73,30 +73,23 @@ def find_phrases(corpus: Corpus, longest: int = 3) -> Phrases:
         parts.append((np.full(count, length, np.int8), phrase_of + phrases, form + forms, found))
     lengths, phrase_of, form, start = (np.concatenate(column) for column in zip(*parts, strict=True))
     by_use = np.argsort(np.bincount(form), kind="stable")
-    commonest = _last_of(phrase_of[by_use], by_use)
+    commonest = last_of(phrase_of[by_use], by_use)
     order = np.concatenate([commonest, np.setdiff1d(by_use, commonest, assume_unique=True)])
-    form = _last_of(order, np.arange(len(order), dtype=np.int32))[form]
-    return Phrases(corpus, lengths, phrase_of[order], _last_of(form, start), form, start)
+    form = last_of(order, np.arange(len(order), dtype=np.int32))[form]
+    return Phrases(corpus, lengths, phrase_of[order], last_of(form, start), form, start)
 
 
 def _repeated(corpus: Corpus, start: Array, length: int) -> tuple[int, Array, Array, Array]:
     """Of the phrases in two documents: their number, each form's phrase, and each occurrence's form and start."""
     form = np.unique(_hashes(corpus.spelling, start, length), return_inverse=True)[1]
     stem = np.where(corpus.term_of >= 0, corpus.term_of, -1 - np.arange(len(corpus.term_of), dtype=np.int32))
-    stems, phrase_of = np.unique(_hashes(stem[corpus.spelling], _last_of(form, start), length), return_inverse=True)
+    stems, phrase_of = np.unique(_hashes(stem[corpus.spelling], last_of(form, start), length), return_inverse=True)
     phrase, document = phrase_of[form], corpus.document[start]
     repeated = np.zeros(len(stems), bool)
-    repeated[phrase[document != _last_of(phrase, document)[phrase]]] = True
+    repeated[phrase[document != last_of(phrase, document)[phrase]]] = True
     new_phrase, new_form = (np.cumsum(kept, dtype=np.int32) - 1 for kept in (repeated, repeated[phrase_of]))
     kept = repeated[phrase]
     return int(repeated.sum()), new_phrase[phrase_of[repeated[phrase_of]]], new_form[form[kept]], start[kept]
-
-
-def _last_of(group: Array, values: Array) -> Array:
-    """The last value of each group."""
-    chosen = np.zeros(group.max(initial=-1) + 1, values.dtype)
-    chosen[group] = values
-    return chosen
 
 
 def _hashes(ids: Array, start: Array, length: int) -> Array:

@@ -52,7 +52,7 @@ def terms(text: str, language: str | None = None) -> list[str]:
 def tokens(text: str) -> list[str]:
     """Words as written, and the punctuation between them."""
     if text.isascii():
-        return _TOKEN.findall(text)
+        return [text] if text.isalnum() else _TOKEN.findall(text)
     found: list[str] = []
     for token in _TOKEN.findall(unicodedata.normalize("NFKC", text).replace("\xad", "")):
         if len(token) > 2 and is_paired(token):
@@ -137,7 +137,7 @@ def is_plainly_in(language: str, text: str) -> bool:
 
 def language_by_script(text: str, declared: str | None) -> str | None:
     """The language of a script that a sixth of the characters are in, for scripts that few languages share."""
-    if text.isascii():
+    if 6 * (len(text.encode(errors="replace")) - len(text)) < max(len(text), 1):  # each such letter takes extra bytes
         return None
     count, languages = max((len(letters.findall(text)), languages) for letters, languages in _SCRIPTS.items())
     if 6 * count < len(text):

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from storage.crawl import url_index
+from storage.miners.corpora import PAGE_REVISION, last_extraction
 from storage.store import transaction
 
 
@@ -13,26 +14,31 @@ class PageRow(NamedTuple):
     original: int  # the page whose text it repeats, or itself
     url: str
     title: str
-    headings: str
-    text: str
-    language: str | None
+    version_id: int
+    revision: str  # changes whenever its text may have
 
 
-def page_count(db: sqlite3.Connection) -> int:
-    return int(db.execute("select count(*) from page").fetchone()[0])
-
-
-def pages(db: sqlite3.Connection, characters: int) -> list[PageRow]:
-    """Every page that was fetched whole, outside rejected sites, with the start of its description and text."""
-    query = """
-        select url.id, coalesce(page.duplicate_of, url.id), url.url, v.title, substr(v.headings, 1, ?1 / 10),
-            substr(v.description || char(10) || coalesce(nullif(v.main_text, ''), v.text), 1, ?1), v.language
+def pages(db: sqlite3.Connection) -> list[PageRow]:
+    """Every page that was fetched whole, outside rejected sites."""
+    query = f"""
+        select url.id, coalesce(page.duplicate_of, url.id), url.url, substr(v.title, 1, 300), v.id,
+            format('%d %s', ?, {PAGE_REVISION})
         from page
         join url on url.id = page.url_id
         join site on site.id = url.site_id
         join page_version as v on v.id = page.version_id
         where v.verdict = 'page' and site.review is not 'rejected' order by url.key"""
-    return list(map(PageRow._make, db.execute(query, (characters,))))
+    return list(map(PageRow._make, db.execute(query, (last_extraction(db),))))
+
+
+def page_start(db: sqlite3.Connection, version_id: int, characters: int) -> tuple[str, str, str | None]:
+    """The start of a page's headings, that of its description and text, and its language."""
+    query = """
+        select substr(headings, 1, ?1 / 10),
+            substr(description || char(10) || coalesce(nullif(main_text, ''), text), 1, ?1), language
+        from page_version where id = ?2"""
+    headings, text, language = db.execute(query, (characters, version_id)).fetchone()
+    return headings, text, language
 
 
 def inbound_links(db: sqlite3.Connection) -> Iterator[tuple[int, int, str]]:

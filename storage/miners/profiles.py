@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import NamedTuple
 
+from storage.miners.corpora import PAGE_REVISION, last_extraction
 from storage.store import transaction
 
 
@@ -34,12 +35,8 @@ class Profile:
     site_id: int | None
     name: str  # this and the description are the user's own; empty for a crawled site
     description: str
-    pages: list[PageText]  # the home page first
-
-    @property
-    def text(self) -> str:
-        parts = (part for page in self.pages for part in (page.title, page.description, page.text))
-        return "\n".join(filter(None, (self.description, *parts)))
+    versions: list[int]  # of its pages, the home page first
+    revision: str  # changes whenever the text of those pages may have
 
 
 def save(db: sqlite3.Connection, profiles: Iterable[Imported], *, replace: bool = False) -> None:
@@ -68,15 +65,18 @@ def load(db: sqlite3.Connection, *, min_relevance: float = 0, pages: int = 20) -
         """,
         (min_relevance,),
     )
+    extraction = last_extraction(db)
     for key, site_id, name, description, readable in rows:
-        yield Profile(key, site_id, name, description, _pages(db, site_id, pages) if readable else [])
+        found = _pages(db, site_id, pages) if readable else []
+        versions = [version for version, _ in found]
+        yield Profile(key, site_id, name, description, versions, repr((extraction, found)) if found else "")
 
 
-def _pages(db: sqlite3.Connection, site_id: int, limit: int) -> list[PageText]:
-    """A duplicate counts only when the site has nothing else."""
+def _pages(db: sqlite3.Connection, site_id: int, limit: int) -> list[tuple[int, str]]:
+    """The version and revision of each. A duplicate counts only when the site has nothing else."""
     found = db.execute(
-        """
-        select page.duplicate_of is not null, v.id from url
+        f"""
+        select page.duplicate_of is not null, v.id, {PAGE_REVISION} from url
         join page on page.url_id = url.id
         join page_version as v on v.id = page.version_id
         where url.site_id = ? and v.verdict = 'page'
@@ -84,10 +84,13 @@ def _pages(db: sqlite3.Connection, site_id: int, limit: int) -> list[PageText]:
         """,
         (site_id, limit),
     ).fetchall()
-    versions = [version for duplicate, version in found if not duplicate] or [version for _, version in found[:1]]
+    return [row[1:] for row in found if not row[0]] or [row[1:] for row in found[:1]]
+
+
+def page_texts(db: sqlite3.Connection, profile: Profile) -> list[PageText]:
     query = """select title, description, headings, coalesce(main_text, text), alt_text, language
         from page_version where id = ?"""
-    return [PageText(*db.execute(query, (version,)).fetchone()) for version in versions]
+    return [PageText(*db.execute(query, (version,)).fetchone()) for version in profile.versions]
 
 
 def site_links(db: sqlite3.Connection) -> list[tuple[int, int]]:
@@ -102,7 +105,3 @@ def attributes(db: sqlite3.Connection) -> dict[str, dict[str, str]]:
     """The other columns of the user's files: for each heading, its value by profile key."""
     rows = db.execute("select a.key, p.key, a.value from profiles as p, json_each(p.attributes) as a order by 1")
     return {name: {key: str(value) for _, key, value in cells} for name, cells in groupby(rows, lambda row: row[0])}
-
-
-def count(db: sqlite3.Connection) -> int:
-    return int(db.execute("select count(*) from profile_sources").fetchone()[0])

@@ -9,3 +9,6 @@ create table text_vector (
 
 -- The latest map's vectors and words, which `similar` searches. Each is in NumPy's .npy format.
 create table map_array (name text primary key, data blob not null);
+
+-- The tokens of the texts that `map` and `classify` last read. Deleting a corpus loses only time.
+create table corpus_part (corpus text not null, part text not null, zstd blob not null, primary key (corpus, part));

@@ -12,7 +12,12 @@ from tests.map.markets import store_sites
 
 def loaded(project, **options):
     with store.reading(project.db) as db:
-        return {profile.key: profile.text for profile in profiles.load(db, **options)}
+        return {profile.key: text_of(db, profile) for profile in profiles.load(db, **options)}
+
+
+def text_of(db, profile):
+    parts = (part for page in profiles.page_texts(db, profile) for part in (page.title, page.description, page.text))
+    return "\n".join(filter(None, (profile.description, *parts)))
 
 
 def execute(project, statement):

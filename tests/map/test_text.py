@@ -65,7 +65,7 @@ def test_words_need_no_numerical_library():
 def test_the_corpus_counts_what_the_plain_tokeniser_finds(texts):
     corpus = read_corpus([Passage(text)] for text in texts)
     stem = words.stemmer("en")
-    terms = [stem(corpus.spellings[spelling]) for spelling in corpus.term_spellings()]
+    terms = [stem(corpus.spellings[spelling]) for spelling in corpus.term_spellings]
     for text, row in zip(texts, corpus.counts().toarray(), strict=True):
         assert +Counter(dict(zip(terms, row, strict=True))) == Counter(words.terms(text, "en"))
     assert (find_phrases(corpus).counts()[:, : corpus.term_count] != corpus.counts()).nnz == 0
