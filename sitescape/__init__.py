@@ -51,6 +51,7 @@ _FUNCTIONS = {
     "schedule_run": "sitescape.api.schedule:schedule_run",
     "schedule_serve": "sitescape.api.schedule:schedule_serve",
     "search": "sitescape.api.search:search",
+    "serve": "sitescape.api.serve:serve",
     "similar": "mining.similarity.similar:similar_profiles",
     "sql": "sitescape.api.query:sql",
     "stakeholders": "mining.stakeholders.find_stakeholders:type_stakeholders",
@@ -97,6 +98,7 @@ __all__ = [
     "schedule_run",
     "schedule_serve",
     "search",
+    "serve",
     "similar",
     "sql",
     "stakeholders",
@@ -137,6 +139,7 @@ if TYPE_CHECKING:
     from sitescape.api.run import run
     from sitescape.api.schedule import schedule, schedule_add, schedule_remove, schedule_run, schedule_serve
     from sitescape.api.search import search
+    from sitescape.api.serve import serve
     from sitescape.api.status import status
 else:
 

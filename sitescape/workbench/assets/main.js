@@ -1,0 +1,62 @@
+// Adds the workbench to the explorer, and decides when the page is loaded again with newer data.
+
+import { data } from "../../explorer/assets/data.js";
+import { extension } from "../../explorer/assets/extension.js";
+import { onChange, state } from "../../explorer/assets/state.js";
+import { marked } from "./choice.js";
+import { correctionColumn } from "./corrections.js";
+import { addHeader } from "./header.js";
+import { handleKey } from "./keys.js";
+import { addLasso, followWithdrawals } from "./lasso.js";
+import { isBusy, isOutdated, listen, live, poll, updateViews } from "./live.js";
+import { notify, notifyError } from "./notice.js";
+import { actionsFor, ownPanel, sectionsFor } from "./panel.js";
+import { askView } from "./views/ask.js";
+import { collectView } from "./views/collect.js";
+import { reviewView } from "./views/review.js";
+
+const QUICK_BUILD_SECONDS = 2.5; // a slower update waits to be asked for
+
+Object.assign(extension, {
+  views: [collectView, reviewView, askView],
+  panel: ownPanel,
+  panelActions: actionsFor,
+  panelSections: sectionsFor,
+  stakeholderColumns: [correctionColumn],
+  isRemoved: ({ key }) => live.withdrawn.has(key),
+  onMap(graph, toolbar) {
+    addLasso(graph, toolbar);
+    followWithdrawals(graph);
+  },
+});
+
+const inOwnView = () => extension.views.some(({ id }) => id === state.view);
+const canReload = () => !inOwnView() && !marked.size && !document.querySelector("dialog");
+
+function updateIfQuick() {
+  const quick = live.buildSeconds < QUICK_BUILD_SECONDS;
+  if (quick && isOutdated() && !isBusy() && canReload()) updateViews(canReload);
+}
+
+function showResult() {
+  const { status, step, error } = live.task;
+  if (status === "failed") return notifyError({ message: error });
+  if (status === "stopped") return notify("Stopped. What was fetched is kept.");
+  const view = { Mapping: "map", "Finding stakeholders": "stakeholders" }[step];
+  if (!view) return;
+  if (view === state.view && canReload()) return updateViews(canReload);
+  const show = () => updateViews(() => history.pushState(null, "", `#${view}`));
+  notify(view === "map" ? "The new map is ready." : "The stakeholders are ready.", { action: ["Show", show], lasting: true });
+}
+
+let shownView;
+onChange(() => {
+  document.body.classList.toggle("own-view", inOwnView());
+  if (shownView && shownView !== state.view) updateIfQuick();
+  shownView = state.view;
+});
+listen("finished", showResult);
+document.addEventListener("keydown", handleKey);
+addHeader();
+if (!location.hash && data.clusters.length) history.replaceState(null, "", "#map");
+poll().then(updateIfQuick);
