@@ -2,21 +2,23 @@
 
 import sqlite3
 from collections.abc import Callable
+from typing import Any
 
 from mining.changes.digest import Digest, read_digest
 from mining.changes.pairing import from_columns
 from mining.changes.passages import excerpts
 from sitescape.explorer import disclosure
-from sitescape.explorer.page import truncate
+from sitescape.explorer.page import size, truncate
 from storage.formatting import pluralize
 from storage.reports.graphs import Record
 
 MAX_ENTRIES = 300  # under each heading
 MAX_HISTORY = 1_000
-_MAX_LINES = 6
+MAX_LINE_BYTES = 2_000_000  # of all changed lines; past it, an entry keeps only its first
+_FIRST_LINES = 6
 _MAX_LINE_LENGTH = 240
 
-_Entry = list[object]  # a site, a URL, a remark, and pairs of lines before and after
+_Entry = list[Any]  # a site, a URL, a remark, and pairs of lines before and after
 
 
 def changes(db: sqlite3.Connection, left_out: list[str]) -> Record | None:
@@ -32,6 +34,9 @@ def changes(db: sqlite3.Connection, left_out: list[str]) -> Record | None:
     history = _history(db)
     if len(history) > MAX_HISTORY:
         left_out.append(f"Only the newest {MAX_HISTORY:,} findings of earlier refreshes are listed.")
+    listed = [entry for entries in parts.values() for entry in entries[:MAX_ENTRIES]] + history[:MAX_HISTORY]
+    if shortened := _limit_lines(listed):
+        left_out.append(f"Only the first {_FIRST_LINES} lines are given of {pluralize(shortened, 'changed page')}.")
     return {
         "finished_at": digest.finished_at,
         "known": digest.known,
@@ -41,6 +46,17 @@ def changes(db: sqlite3.Connection, left_out: list[str]) -> Record | None:
         "parts": [[heading, len(entries), entries[:MAX_ENTRIES]] for heading, entries in parts.items() if entries],
         "history": ["Earlier findings", len(history), history[:MAX_HISTORY]],
     }
+
+
+def _limit_lines(entries: list[_Entry]) -> int:
+    """Cut the lines of the entries past MAX_LINE_BYTES, and return how many entries lost any."""
+    used = shortened = 0
+    for _, _, _, lines, *_ in entries:
+        used += size(lines)
+        if used > MAX_LINE_BYTES and len(lines) > _FIRST_LINES:
+            del lines[_FIRST_LINES:]
+            shortened += 1
+    return shortened
 
 
 def _history(db: sqlite3.Connection) -> list[_Entry]:
@@ -58,7 +74,7 @@ def _findings(digest: Digest) -> dict[str, list[tuple[Record, _Entry]]]:
     kinds: list[tuple[str, list[Record], Callable[[Record], _Entry]]] = [
         ("Changed page", digest.changed, _changed_page),
         ("New page", digest.new, lambda row: _entry(row["site"], row["url"], row["after"].partition("\n")[0])),
-        ("Gone page", digest.gone, lambda row: _entry(row["site"], row["url"], row["after"])),
+        ("Gone page", digest.gone, _gone_page),
         ("New site", digest.new_sites, _new_site),
         ("New link", digest.new_links, _new_link),
         ("New stakeholder", digest.new_stakeholders, _new_stakeholder),
@@ -71,12 +87,14 @@ def _entry(site: str | None, url: str | None, remark: str | None) -> _Entry:
 
 
 def _changed_page(row: Record) -> _Entry:
-    pairs = from_columns(row["before"], row["after"])
-    remarks = [f"… and {pluralize(len(pairs) - _MAX_LINES, 'more line')}."] if len(pairs) > _MAX_LINES else []
-    if row["pages"] > 1:
-        remarks.append(f"The same on {row['pages']:,} pages of this site, such as:")
-    lines = [excerpts(before, after, _MAX_LINE_LENGTH) for before, after in pairs[:_MAX_LINES]]
-    return [row["site"], row["url"], " ".join(remarks), lines]
+    lines = [excerpts(*pair, _MAX_LINE_LENGTH) for pair in from_columns(row["before"], row["after"])]
+    remark = f"The same on {row['pages']:,} pages of this site, such as:" if row["pages"] > 1 else ""
+    return [row["site"], row["url"], remark, lines]
+
+
+def _gone_page(row: Record) -> _Entry:
+    title = truncate((row["before"] or "").partition("\n")[0], _MAX_LINE_LENGTH // 2)
+    return _entry(row["site"], row["url"], " · ".join(filter(None, (title, row["after"]))))
 
 
 def _new_site(row: Record) -> _Entry:

@@ -1,9 +1,7 @@
-"""Layout for the explorer: overlap removal for map markers, and the position and width of each mountain peak."""
+"""Layout for the explorer: overlap removal for map markers."""
 
 import numpy as np
 from numpy.typing import NDArray
-
-from storage.reports.graphs import Record
 
 Floats = NDArray[np.float64]
 
@@ -22,25 +20,6 @@ def marker_positions(positions: list[tuple[float, float]]) -> list[list[int]]:
     aspect = np.array([2.2 if len(points) <= _MAX_ALL_LABELLED else 1, 1])
     coordinates: list[list[int]] = np.rint(1e5 * aspect * remove_overlaps(points / aspect, radii)).astype(int).tolist()
     return coordinates
-
-
-def peaks(clusters: list[Record]) -> list[Record]:
-    """A Gaussian for each top cluster. Its volume is 2π · height · spread², so the spread follows √(size / height)."""
-    top_clusters = [cluster for cluster in clusters if cluster["parent_id"] is None]
-    if not top_clusters:
-        return []
-    heights = np.array([max(cluster["isim"], 0.01) for cluster in top_clusters])
-    spreads = np.sqrt([cluster["size"] for cluster in top_clusters] / heights)
-    spreads *= 0.22 / np.linalg.norm(spreads)
-    coordinates = remove_overlaps(
-        _normalise(np.array([(cluster["x"], cluster["y"]) for cluster in top_clusters])), 2.4 * spreads
-    )
-    return [
-        {"id": cluster["id"], "x": x, "y": y, "height": height, "spread": spread}
-        for cluster, (x, y), height, spread in zip(
-            top_clusters, coordinates.tolist(), heights.tolist(), spreads.tolist(), strict=True
-        )
-    ]
 
 
 def remove_overlaps(points: Floats, radii: Floats) -> Floats:

@@ -24,7 +24,6 @@ _EXPORT = re.compile(r"^export ", re.MULTILINE)
 
 def render(data: Record, extension: str | None = None) -> str:
     """`extension` is a package whose assets/main.js and assets/style.css are added. Its script may call the server."""
-    plotly = files("plotly").joinpath("package_data/plotly.min.js").read_text(encoding="utf-8")
     *modules, main = _modules(__package__)
     style = _asset("layout.css") + _asset("components.css")
     if extension:
@@ -33,11 +32,10 @@ def render(data: Record, extension: str | None = None) -> str:
     script = "\n".join([*modules, main])
     return Template(_asset("page.html")).substitute(
         title=html.escape(without_bidi(data["title"])),
-        hashes=f"'{_hash(script)}' '{_hash(plotly)}'",
+        hash=f"'{_hash(script)}'",
         connect="'self'" if extension else "'none'",
         style=style,
         data=_json(data),
-        plotly=plotly,
         script=script,
     )
 

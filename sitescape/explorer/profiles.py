@@ -3,13 +3,15 @@
 import json
 import sqlite3
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from sitescape.explorer import page
 from sitescape.explorer.layout import marker_positions
+from storage import options
 from storage.errors import UserError
 from storage.formatting import pluralize
+from storage.miners.profiles import load as load_profiles
 from storage.reports import explorer, graphs
 from storage.reports.graphs import Record
 
@@ -53,9 +55,21 @@ def profile_data(
             f"To keep the file small, each profile has at most {level.summary} characters of summary, "
             f"{level.similar} similar profiles and {level.links} links each way."
         )
-    if 0 < (unmapped := sum(profile["x"] is None for profile in listed)) < len(listed):
-        left_out.append(f"The map omits {pluralize(unmapped, 'listed profile')} added after it was built.")
+    if 0 < len(unmapped := {profile["key"] for profile in listed if profile["x"] is None}) < len(listed):
+        left_out += _unmapped_notes(db, unmapped)
     return {"profiles": rows, "details": details}
+
+
+def _unmapped_notes(db: sqlite3.Connection, keys: set[str]) -> Iterator[str]:
+    """Why these profiles are not on the map."""
+    least = options.load(db, options.MAP).get("min_relevance")
+    if isinstance(least, int | float):
+        relevant = keys & {profile.key for profile in load_profiles(db, min_relevance=least, pages=0)}
+        if below := len(keys - relevant):
+            yield f"The map omits {pluralize(below, 'listed site')} with a relevance below {least:g}."
+        keys = relevant
+    if keys:
+        yield f"The map omits {pluralize(len(keys), 'listed profile')} added after it was built."
 
 
 def _choose_level(details: list[Record], byte_budget: int) -> DetailLevel:

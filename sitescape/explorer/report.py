@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 
-from sitescape.explorer import disclosure, layout, page, sections
+from sitescape.explorer import disclosure, page, sections
 from sitescape.explorer.changes import changes
 from sitescape.explorer.profiles import SUMMARY_LENGTH, profile_data
 from sitescape.exports.palette import COLOURS, UNCLUSTERED_COLOUR
@@ -17,7 +17,7 @@ from storage.files.output import atomic_write, check_writable, file_extension
 from storage.reports import explorer, graphs
 from storage.reports.graphs import Record
 
-_MAX_DATA_BYTES = 9_500_000  # keeps the file under 15 MB, including Plotly
+_MAX_DATA_BYTES = 9_500_000  # keeps the file under 10 MB
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,6 @@ def collect_data(db: sqlite3.Connection, title: str | None = None, columns: Sequ
         "noun": "site" if all(profile["key"] == profile["site"] for profile in profiles) else "profile",
         "measure": measure,
         "clusters": clusters,
-        "peaks": layout.peaks(clusters),
         "concepts": sections.concepts(db, left_out),
         "stakeholders": sections.stakeholders(db, profiles, left_out),
         "groups": sections.groups(db, left_out),

@@ -3,13 +3,12 @@
 import logging
 import sqlite3
 from collections import Counter, defaultdict
-from itertools import accumulate
 
 from sitescape.explorer import disclosure
 from sitescape.explorer.page import take_within_size, truncate
 from sitescape.exports.people_layout import people_with_positions
 from storage.miners.concepts import are_outdated
-from storage.reports import explorer, graphs
+from storage.reports import explorer, graphs, status
 from storage.reports.graphs import Record
 from storage.reports.next_steps import next_steps
 
@@ -21,7 +20,6 @@ MAX_RUNS = 100
 MAX_QUERIES = 500
 _TIES_PER_PERSON = 8
 _KEYWORDS_PER_GROUP = 12
-_CURVE_POINTS = 300
 
 
 def concepts(db: sqlite3.Connection, left_out: list[str]) -> list[Record] | None:
@@ -87,19 +85,23 @@ def _strongest_ties(db: sqlite3.Connection, indexes: dict[str, int]) -> list[lis
 
 
 def crawl(db: sqlite3.Connection, left_out: list[str]) -> Record | None:
-    totals, outcomes = explorer.totals(db), explorer.seed_outcomes(db)
-    if not (outcomes or totals["first_fetch"]):
+    """The counts and the harvest are those of `status`. Seeds of rejected sites are counted, but not listed."""
+    totals, overall = explorer.totals(db), status.read(db)
+    if not (overall.seeds or totals["first_fetch"]):
         return None
-    if sum(outcomes.values()) > MAX_SEEDS:
-        left_out.append(f"Of {sum(outcomes.values()):,} seeds, {MAX_SEEDS:,} are listed, those with problems first.")
+    if totals["seeds"] > MAX_SEEDS:
+        left_out.append(f"Of {totals['seeds']:,} seeds, {MAX_SEEDS:,} are listed, those with problems first.")
     if totals["runs"] > MAX_RUNS:
         left_out.append(f"Of {totals['runs']:,} runs, the latest {MAX_RUNS} are listed.")
     if totals["inquiries"] > MAX_QUERIES:
         left_out.append(f"Of {totals['inquiries']:,} search and backlink queries, the latest {MAX_QUERIES} are listed.")
     return totals | {
         "inquiries": explorer.inquiries(db, MAX_QUERIES),
-        "harvest": harvest_curve(explorer.relevances(db)),
-        "outcomes": list(outcomes.items()),
+        "pages": overall.pages,
+        "sites": overall.sites,
+        "url_outcomes": list(overall.outcomes.items()),
+        "harvest": overall.harvest,
+        "outcomes": Counter(outcome for _, outcome, *_ in overall.seeds).most_common(),
         "next_steps": next_steps(explorer.seed_problems(db)),
         "seeds": [seed | {"detail": _seed_detail(seed)} for seed in explorer.seeds(db, MAX_SEEDS)],
         "runs": [
@@ -118,11 +120,3 @@ def _seed_detail(seed: Record) -> str:
     detail = seed["detail"] or ""
     moved = seed["outcome"] == "moved" and detail.startswith("to http")
     return detail.partition("?")[0] if moved else disclosure.fetch_problem(detail)
-
-
-def harvest_curve(relevances: list[float]) -> list[tuple[int, float, float]]:
-    """Evenly spaced points: pages fetched, their mean relevance, and the mean over a window of 5% of the crawl."""
-    sums, count = [0.0, *accumulate(relevances)], len(relevances)
-    window = max(5, count // 20)
-    steps = reversed(range(count, 0, -(count // _CURVE_POINTS + 1)))
-    return [(n, round(sums[n] / n, 3), round((sums[n] - sums[max(0, n - window)]) / min(n, window), 3)) for n in steps]

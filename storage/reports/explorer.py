@@ -41,21 +41,10 @@ def unmatched_names(db: sqlite3.Connection) -> int:
     return int(db.execute("select count(*) from group_unmatched where kind = 'name'").fetchone()[0])
 
 
-def relevances(db: sqlite3.Connection) -> list[float]:
-    """The relevance of each scored page, in fetch order."""
-    return [
-        value for (value,) in db.execute("select relevance from page where relevance not null order by fetch_order")
-    ]
-
-
 def seeds(db: sqlite3.Connection, limit: int) -> list[Record]:
     """The seeds, failed ones first."""
     query = f"select url, site, outcome, detail from {_SHOWN_SEEDS}"
     return list(records(db, f"{query} order by outcome = 'fine', outcome, site limit ?", limit))
-
-
-def seed_outcomes(db: sqlite3.Connection) -> dict[str, int]:
-    return dict(db.execute(f"select outcome, count(*) from {_SHOWN_SEEDS} group by 1 order by 2 desc"))
 
 
 def seed_problems(db: sqlite3.Connection) -> list[tuple[str, str | None]]:
@@ -89,14 +78,10 @@ def totals(db: sqlite3.Connection) -> Record:
         records(
             db,
             f"""
-            select count(*) filter (where verdict = 'page') as pages,
-                count(*) filter (where verdict != 'page') as failed,
-                count(distinct site) filter (where verdict = 'page') as sites,
-                min(fetched_at) as first_fetch, max(fetched_at) as last_fetch,
-                (select count(*) from site_link) as site_links,
-                (select count(distinct url_id) from frontier where not listing and state = 'waiting') as waiting,
+            select min(fetched_at) as first_fetch, max(fetched_at) as last_fetch,
+                (select count(*) from site_link) as site_links, (select count(*) from {_SHOWN_SEEDS}) as seeds,
                 (select count(*) from runs) as runs, (select count(*) from {_SHOWN_INQUIRIES}) as inquiries
-            from pages
+            from page
             """,
         )
     )

@@ -1,9 +1,10 @@
-"""Reports in a real Chromium."""
+"""Reports in a real Chromium and Firefox."""
 
 import shutil
 from contextlib import contextmanager
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+FIREFOX = shutil.which("firefox-esr") or shutil.which("firefox")
 FLAGS = [
     "--disable-gpu",
     "--disable-quic",

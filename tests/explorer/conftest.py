@@ -2,6 +2,8 @@ import os
 
 import pytest
 
+from tests.conftest import Project
+from tests.demo.made import demo_folder
 from tests.explorer.browser import CHROMIUM, chromium
 
 # Records the bounding box of each label in the latest frame, as measured by the canvas.
@@ -30,12 +32,22 @@ def browser():
 
 
 @pytest.fixture
+def demo():
+    return Project(demo_folder())
+
+
+@pytest.fixture
+def report():
+    return demo_folder() / "report.html"
+
+
+@pytest.fixture
 def open_report(browser):
     """Opens a report. The test fails if the page raises, logs an error or makes an external request."""
     errors, pages = [], []
 
-    def open_report(report, address="", width=1200, script="", **options):
-        page = browser.new_page(viewport={"width": width, "height": 760}, reduced_motion="reduce", **options)
+    def open_report(report, address="", width=1200, height=760, script="", **options):
+        page = browser.new_page(viewport={"width": width, "height": height}, reduced_motion="reduce", **options)
         pages.append(page)
         inner = ("data:", "blob:", report.as_uri())
         page.on("pageerror", lambda error: errors.append(error.stack))

@@ -1,6 +1,6 @@
 import json
-import math
 import re
+from collections import Counter
 
 import numpy as np
 import pytest
@@ -8,9 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.spatial.distance import pdist
 
+import sitescape
 from sitescape.explorer import layout, page, sections
 from sitescape.explorer.report import write_report
-from storage import store
+from storage import options, store
 from storage.errors import UserError
 from tests.demo.made import changed_demo
 from tests.explorer.stores import large_store
@@ -20,9 +21,9 @@ def data_of(report):
     return json.loads(re.search(r'id="data" type="application/json">(.*?)</script>', report.path.read_text())[1])
 
 
-def test_ten_thousand_wordy_profiles_stay_under_15_mb(tmp_path):
+def test_ten_thousand_wordy_profiles_stay_under_10_mb(tmp_path):
     report = write_report(large_store(tmp_path / "a.db", 10_000, "東京電機工業会社製品"), tmp_path / "a.html")
-    assert report.path.stat().st_size < 15_000_000
+    assert report.path.stat().st_size < 10_000_000
     assert len(data_of(report)["details"]) == 10_000
     assert "To keep the file small" in report.left_out[0]
 
@@ -64,20 +65,46 @@ def test_invalid_requests_are_rejected(project, name, message):
     assert not (project.folder / name).exists()
 
 
-def test_the_harvest_curve():
-    assert sections.harvest_curve([1, 1, 1, 1, 1, 0, 0, 0])[-2:] == [(7, 0.714, 0.6), (8, 0.625, 0.4)]
-    assert sections.harvest_curve([]) == []
-    long = sections.harvest_curve([0.5] * 100_001)
-    assert len(long) <= 300
-    assert long[-1] == (100_001, 0.5, 0.5)
+def test_a_hundred_companies_take_under_1_mb(tmp_path):
+    assert write_report(large_store(tmp_path / "a.db", 100), tmp_path / "a.html").path.stat().st_size < 1_000_000
 
 
-def test_a_mountains_height_is_similarity_and_its_volume_is_size():
-    given = [(1, 10, 0.8), (2, 40, 0.2), (3, 5, 0.5)]
-    peaks = layout.peaks([{"id": n, "parent_id": None, "size": s, "isim": i, "x": 0, "y": 0} for n, s, i in given])
-    volumes = [2 * math.pi * peak["height"] * peak["spread"] ** 2 for peak in peaks]
-    assert [peak["height"] for peak in peaks] == [0.8, 0.2, 0.5]
-    assert [10 * volume / volumes[0] for volume in volumes] == pytest.approx([10, 40, 5])
+def test_the_crawl_has_the_counts_and_harvest_of_status(tmp_path):
+    db = changed_demo(
+        tmp_path,
+        "update site set review = 'rejected' where name = 'voltnook.example'",
+        "insert into inquiry values ('count', 'wikipedia', '\"Ada Lovelace\"', 1, 0, null)",
+    )
+    crawl, status = data_of(write_report(db, tmp_path / "a.html"))["crawl"], sitescape.status(db)
+    assert (crawl["pages"], crawl["sites"]) == (status.pages, status.sites)
+    assert dict(crawl["url_outcomes"]) == status.outcomes
+    assert dict(crawl["outcomes"]) == Counter(outcome for _, outcome, *_ in status.seeds)
+    assert list(map(tuple, crawl["harvest"])) == status.harvest != []
+    assert {row["job"] for row in crawl["inquiries"]} == {"search", "backlinks"}
+    assert "voltnook.example" not in {seed["site"] for seed in crawl["seeds"]}
+
+
+def test_sites_below_the_minimum_relevance_are_not_called_new(tmp_path):
+    """Sunwhistle is a seed, which the minimum does not apply to."""
+    db = changed_demo(
+        tmp_path,
+        "update site set relevance = 0.1",
+        "delete from mapped_profile where key in ('megacask.example', 'sunwhistle.example')",
+    )
+    with store.writing(db) as connection, store.transaction(connection):
+        options.save(connection, options.MAP, {"min_relevance": 0.3}, {"min_relevance": 0})
+    assert write_report(db, tmp_path / "a.html").left_out == [
+        "The map omits 1 listed site with a relevance below 0.3.",
+        "The map omits 1 listed profile added after it was built.",
+    ]
+
+
+def test_changed_lines_past_the_size_limit_are_reported(tmp_path, monkeypatch):
+    monkeypatch.setattr("sitescape.explorer.changes.MAX_LINE_BYTES", 0)
+    db = changed_demo(tmp_path, "update change set after = '" + "line\n" * 9 + "' where kind = 'changed'")
+    report = write_report(db, tmp_path / "a.html")
+    assert {len(entry[3]) for entry in data_of(report)["changes"]["parts"][0][2]} == {6}
+    assert report.left_out[0].startswith("Only the first 6 lines")
 
 
 @given(st.lists(st.tuples(st.integers(0, 3), st.integers(0, 3)), min_size=2, max_size=25))

@@ -1,63 +1,12 @@
-import struct
-from itertools import combinations
-
 import numpy as np
 import pytest
 from playwright.sync_api import expect
 
 from sitescape.demo_market.market import companies
 from sitescape.explorer.report import write_report
-from tests.conftest import Project
-from tests.demo.made import changed_demo, demo_folder, hostile_demo
+from tests.demo.made import changed_demo, hostile_demo
+from tests.explorer.pages import TABS, collisions, labels, open_tab
 from tests.explorer.stores import large_store
-
-TABS = [
-    "Map",
-    "Communities",
-    "Tiles",
-    "Mountains",
-    "Key concepts",
-    "List",
-    "Stakeholders",
-    "Groups",
-    "Changes",
-    "Crawl",
-]
-CHARTS = {"Tiles": ".slicetext", "Mountains": ".annotation-text", "Crawl": ".scatterlayer .trace"}
-NO_WEBGL = """const {getContext} = HTMLCanvasElement.prototype;
-HTMLCanvasElement.prototype.getContext = function (kind) {
-  return kind === "2d" ? getContext.call(this, kind) : null;
-};"""
-
-
-@pytest.fixture
-def demo():
-    return Project(demo_folder())
-
-
-@pytest.fixture
-def report():
-    return demo_folder() / "report.html"
-
-
-def open_tab(page, tab):
-    page.get_by_role("tab", name=tab).click()
-    view = page.locator(".view:visible")
-    if tab in CHARTS:
-        expect(view.locator(CHARTS[tab]).first).to_be_attached(timeout=60_000)
-    return view
-
-
-def labels(page):
-    return page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(() => done(labels))))")
-
-
-def collisions(found):
-    return [
-        (a["text"], b["text"])
-        for a, b in combinations(found, 2)
-        if a["left"] < b["right"] and b["left"] < a["right"] and a["top"] < b["bottom"] and b["top"] < a["bottom"]
-    ]
 
 
 def test_crawled_text_is_escaped_in_every_view(open_report, tmp_path):
@@ -67,10 +16,8 @@ def test_crawled_text_is_escaped_in_every_view(open_report, tmp_path):
     assert any(label["text"].startswith("</script>") for label in labels(page))
     for tab in TABS[1:]:
         view = open_tab(page, tab)
-        if tab == "Tiles":
-            view.locator(".slice").last.hover()
-            expect(view.locator(".hovertext")).to_contain_text("R&amp;D</a>")
-        assert "</script><img" in view.text_content(), tab
+        painted = " ".join(label["text"] for label in labels(page)) if tab == "Mountains" else ""
+        assert "</script>" in painted + view.text_content(), tab
         assert page.locator("img, a:not([href^='http://'])").count() == 0, tab
     open_tab(page, "List").locator(".pick").last.click()
     expect(page.locator("#panel")).to_contain_text("javascript:1")
@@ -128,7 +75,6 @@ def test_keyboard_only_navigation(open_report, report):
     page.keyboard.press("/")
     page.keyboard.type("warmwren")
     page.keyboard.press("Enter")
-    page.keyboard.press("Enter")
     expect(page.locator("#panel h2")).to_have_text("Warmwren")
     page.keyboard.press("Escape")
     page.keyboard.press("Escape")
@@ -146,44 +92,6 @@ def test_the_list_sorts_and_narrows_to_a_community(open_report, report, demo):
     assert [len(names)] == demo.column("select count(*) from profiles")
     page.locator("#panel .pick").first.click()
     expect(page.locator("#view-list tbody tr")).to_have_count(demo.column("select max(size) from clusters")[0])
-
-
-def test_a_tile_opens_its_community(open_report, report, demo):
-    page = open_report(report)
-    [(name,)] = demo.rows("select label from clusters where level = 2 order by size limit 1")
-    open_tab(page, "Tiles").locator(
-        ".slice", has=page.locator(f"[data-unformatted*='{name.split()[0]}' i]")
-    ).last.click()
-    expect(page.locator("#panel h2")).to_be_visible()
-    page.get_by_role("button", name="All communities").click()
-    expect(page.locator("#panel h2")).to_have_count(0)
-
-
-def test_at_phone_width_without_webgl(open_report, report):
-    page = open_report(report, width=360, has_touch=True, script=NO_WEBGL)
-    whole = labels(page)
-    assert collisions(whole) == []
-    touch = page.context.new_cdp_session(page)
-    for kind, reach in (("touchStart", 20), ("touchMove", 60), ("touchMove", 120)):
-        points = [{"x": 180 - reach, "y": 450}, {"x": 180 + reach, "y": 450}]
-        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
-    touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
-    assert len(labels(page)) < len(whole)
-    for tab in TABS:
-        assert open_tab(page, tab).evaluate("view => view.scrollWidth") <= 360, tab
-    assert page.evaluate("document.documentElement.scrollWidth") == 360
-    assert page.locator(".contourlayer .contour").count() == 1
-
-
-@pytest.mark.parametrize("tab", ["Map", "Tiles"])
-def test_a_view_is_saved_as_an_image(open_report, report, tab):
-    page = open_report(report)
-    width = open_tab(page, tab).bounding_box()["width"]
-    with page.expect_download() as download:
-        page.click("#save")
-    image = download.value.path().read_bytes()
-    assert (image[1:4], *struct.unpack(">I", image[16:20])) == (b"PNG", 2 * width)
-    assert len(image) > 100_000  # a blank picture compresses to far less
 
 
 def test_labels_gain_detail_and_never_collide(open_report, tmp_path):

@@ -1,5 +1,7 @@
 // The viewport of a canvas, and its controls: wheel, drag, pinch, double click and keys.
 
+import { attachGestures, attachKeys, pixelOf } from "./gestures.js";
+
 const MAX_ZOOM = 400;
 const ANIMATION_MS = 350;
 const MARGIN = 36;
@@ -80,57 +82,30 @@ export function boundsOf(points, trim = 0) {
   return { left: xs[skip], right: xs.at(-1 - skip), top: ys[skip], bottom: ys.at(-1 - skip) };
 }
 
-/** `onTap` and `onHover` receive a pixel; `onHover` receives null when the pointer leaves or drags. */
+/** `onTap` and `onHover` are as for `attachGestures`. */
 export function attachControls(camera, canvas, { onTap, onHover }) {
-  const pointers = new Map();
-  const pixel = (event) => [event.offsetX, event.offsetY];
-  let travelled = 0;
-
-  function gesture() {
-    const [a, b = a] = pointers.values();
-    return { at: [(a[0] + b[0]) / 2, (a[1] + b[1]) / 2], span: Math.hypot(a[0] - b[0], a[1] - b[1]) || 1 };
-  }
-
-  canvas.onpointerdown = (event) => {
-    if (event.button) return;
-    canvas.setPointerCapture(event.pointerId);
-    travelled = pointers.size ? Infinity : 0;
-    pointers.set(event.pointerId, pixel(event));
-  };
-  canvas.onpointermove = (event) => {
-    if (!pointers.has(event.pointerId)) return onHover(pixel(event));
-    const before = gesture();
-    pointers.set(event.pointerId, pixel(event));
-    const after = gesture();
-    const [dx, dy] = [after.at[0] - before.at[0], after.at[1] - before.at[1]];
-    travelled += Math.hypot(dx, dy);
-    onHover(null);
+  function onDrag({ dx, dy, factor, at }) {
     camera.jumpTo(camera.panned(dx, dy));
-    camera.jumpTo(camera.zoomed(after.span / before.span, after.at));
-  };
-  canvas.onpointerup = (event) => pointers.delete(event.pointerId) && travelled < 6 && onTap(pixel(event));
-  canvas.onpointercancel = (event) => pointers.delete(event.pointerId);
-  canvas.onpointerleave = () => onHover(null);
-  canvas.ondblclick = (event) => camera.flyTo(camera.zoomed(2.5, pixel(event)));
+    camera.jumpTo(camera.zoomed(factor, at));
+  }
+  attachGestures(canvas, { onTap, onHover, onDrag });
+  canvas.ondblclick = (event) => camera.flyTo(camera.zoomed(2.5, pixelOf(event)));
   canvas.onwheel = (event) => {
     event.preventDefault();
     const pixels = event.deltaY * (event.deltaMode ? 30 : 1) * (event.ctrlKey ? 4 : 1); // Ctrl: a touchpad's pinch
     onHover(null);
-    camera.jumpTo(camera.zoomed(Math.exp(-clamp(pixels, -300, 300) / 450), pixel(event)));
+    camera.jumpTo(camera.zoomed(Math.exp(-clamp(pixels, -300, 300) / 450), pixelOf(event)));
   };
-  canvas.onkeydown = (event) => {
-    const position = {
-      ArrowLeft: camera.panned(120, 0),
-      ArrowRight: camera.panned(-120, 0),
-      ArrowUp: camera.panned(0, 120),
-      ArrowDown: camera.panned(0, -120),
-      "+": camera.zoomed(1.6),
-      "=": camera.zoomed(1.6),
-      "-": camera.zoomed(1 / 1.6),
-      0: camera.framing(camera.bounds),
-    }[event.key];
-    if (!position || event.ctrlKey || event.metaKey || event.altKey) return;
-    event.preventDefault();
-    camera.flyTo(position);
-  };
+  const pan = (dx, dy) => () => camera.flyTo(camera.panned(dx, dy));
+  const zoom = (factor) => () => camera.flyTo(camera.zoomed(factor));
+  attachKeys(canvas, {
+    ArrowLeft: pan(120, 0),
+    ArrowRight: pan(-120, 0),
+    ArrowUp: pan(0, 120),
+    ArrowDown: pan(0, -120),
+    "+": zoom(1.6),
+    "=": zoom(1.6),
+    "-": zoom(1 / 1.6),
+    0: () => camera.flyTo(camera.framing(camera.bounds)),
+  });
 }

@@ -1,12 +1,28 @@
 // Small components shared by the views and the panel.
 
-import { button, el } from "./dom.js";
+import { button, el, paged, section } from "./dom.js";
+import { focusPanel } from "./focus.js";
 import { swatch } from "./markers.js";
-import { profileOfSite } from "./model.js";
+import { countOf, profileOfSite } from "./model.js";
+import { memberCount } from "./search.js";
 import { search, select } from "./state.js";
 
-/** A button with an item's name, which selects the item. */
-export const itemButton = (item) => button(".pick", () => select(item), swatch(item.style), el("span", item.label));
+/** A button with an item's name, which selects the item. Pressed by key, it also takes the focus to the details. */
+export function itemButton(item) {
+  function choose({ currentTarget, detail: clicks }) {
+    select(item);
+    if (!clicks) focusPanel(currentTarget);
+  }
+  return button(".pick", choose, swatch(item.style), el("span", item.label));
+}
+
+/** The way back from an opened community, and its size. */
+export const drillPath = (opened) =>
+  opened && [
+    button(".more", () => select(null), "‹ All communities"),
+    opened.path.map(itemButton),
+    el("span.figure", ` · ${memberCount(opened, countOf)}`),
+  ];
 
 export const siteButton = (site) => (profileOfSite(site) ? itemButton(profileOfSite(site)) : el("span.plain", site));
 
@@ -16,6 +32,10 @@ export const itemRow = (item, figure, remark) =>
     el("div.line", itemButton(item), figure != null && el("span.figure", figure)),
     remark ? el("p.remark", remark) : null,
   );
+
+/** A section of the panel that lists items, if there are any. */
+export const listing = (heading, items, { draw = (item) => itemRow(item), first = 8, note } = {}) =>
+  items.length > 0 && section(heading, note && el("p.remark.note", note), paged(items, draw, { first }));
 
 /** Phrases as buttons that search for the phrase. */
 export const chips = (words) =>

@@ -37,7 +37,7 @@ export const empty = (text = "Nothing here matches the search.") => el("p.empty"
 /** The first few items, and a button for more. `into` receives the drawn items. */
 export function paged(items, draw, { into = el("ul.rows"), first = 12, step = 100 } = {}) {
   let shown = 0;
-  const more = button(".more", () => show(step)[0].querySelector("button, a")?.focus());
+  const more = button(".more", () => show(step)[0].querySelector("button, a, select")?.focus());
   function show(count) {
     const drawn = items.slice(shown, (shown += count)).map(draw);
     into.append(...drawn);

@@ -1,42 +1,40 @@
 // A canvas of nodes with zoom, pan and selection, used by the map and the network of people.
 
+import { backgroundOf } from "./background.js";
 import { Camera, boundsOf, attachControls } from "./camera.js";
-import { el, fill } from "./dom.js";
 import { extension } from "./extension.js";
 import { matches } from "./search.js";
-import { paint } from "./renderer.js";
-import { regionsOf, backgroundOf } from "./regions.js";
+import { Plane } from "./plane.js";
+import { paint, peersOf } from "./renderer.js";
+import { regionsOf } from "./regions.js";
 import { select, state } from "./state.js";
+
+const MIN_PEER_PIXELS = 8;
 
 export class GraphCanvas {
   /** `nodes` come most important first. `linesOf(node)` are drawn when it is selected, `faintLines` always. */
   constructor({ label, nodes, clusters, weight, linesOf, faintLines }) {
     Object.assign(this, { all: nodes, known: new Set(nodes), linesOf, limit: nodes.length });
-    this.camera = new Camera(boundsOf(nodes), () => this.redraw());
-    this.scene = { weight, regions: regionsOf(clusters), background: backgroundOf(nodes, this.camera.bounds) };
+    this.camera = new Camera(boundsOf(nodes), () => this.plane.redraw());
+    const { bounds } = this.camera;
+    this.scene = { weight, regions: regionsOf(clusters, nodes, bounds), background: backgroundOf(nodes, bounds) };
     this.faintLines = faintLines;
     const help = "Arrow keys move, plus and minus zoom, 0 shows all.";
-    this.canvas = el("canvas", { tabindex: 0, role: "application", "aria-label": `${label}. ${help}` });
-    this.tip = el("div.tip", { hidden: "" });
-    this.buttons = el("div.zoom.screen-only", this.zoomButtons());
-    this.node = el("div.plane", this.canvas, this.buttons, this.tip);
-    this.node.image = () => this.image();
+    this.plane = new Plane(`${label}. ${help}`, this.zoomButtons(), (...frame) => this.paintFrame(...frame));
+    Object.assign(this, { node: this.plane.node, canvas: this.plane.canvas });
     attachControls(this.camera, this.canvas, {
       onTap: (at) => select(this.itemAt(at)),
       onHover: (at) => this.hover(at),
     });
-    new ResizeObserver(() => this.resize()).observe(this.node);
   }
 
   zoomButtons() {
     const { camera } = this;
     return [
-      ["+", "Zoom in", () => camera.zoomed(1.8)],
-      ["−", "Zoom out", () => camera.zoomed(1 / 1.8)],
-      ["⌂", "Show all", () => camera.framing(camera.bounds)],
-    ].map(([sign, title, place]) =>
-      el("button", { type: "button", title, "aria-label": title, onclick: () => camera.flyTo(place()) }, sign),
-    );
+      ["+", "Zoom in", () => camera.flyTo(camera.zoomed(1.8))],
+      ["−", "Zoom out", () => camera.flyTo(camera.zoomed(1 / 1.8))],
+      ["⌂", "Show all", () => camera.flyTo(camera.framing(camera.bounds))],
+    ];
   }
 
   /** Redraw for the selection, the search and `limit`, the number of nodes to show. */
@@ -58,7 +56,7 @@ export class GraphCanvas {
     const [picked, searched] = [selection !== this.scene.selection, state.query !== this.query];
     this.query = state.query;
     Object.assign(this.scene, { selection, lines: drawable, highlighted, nodes, faintLines });
-    this.resize();
+    this.plane.draw();
     if (picked && selection) this.reveal(selection, members);
     else if (searched && hits?.length) this.showAll(hits);
   }
@@ -66,9 +64,14 @@ export class GraphCanvas {
   reveal(selection, members) {
     const { camera } = this;
     if (selection.members) return this.showAll(members);
-    const [x, y] = camera.projection()(selection);
-    const inView = x > 0 && x < camera.width && y > 0 && y < camera.height;
-    if (inView && selection === this.pointedAt) return;
+    // A node that was pointed at stays under the pointer, unless its peers are hidden or too close to be told apart.
+    const project = camera.projection();
+    const [x, y] = project(selection);
+    const peers = peersOf(this.scene);
+    const pixels = peers.map(project);
+    const inView = [[x, y], ...pixels].every(([px, py]) => px > 0 && px < camera.width && py > 0 && py < camera.height);
+    const crowded = camera.zoom < 1.5 && pixels.some(([px, py]) => Math.hypot(px - x, py - y) < MIN_PEER_PIXELS);
+    if (inView && !crowded && selection === this.pointedAt) return;
     this.showAll([...this.scene.highlighted], 0);
   }
 
@@ -77,40 +80,9 @@ export class GraphCanvas {
     this.camera.flyTo(this.camera.framing(boundsOf(nodes, outlierShare), Math.max(1, Math.sqrt(this.all.length) / 7)));
   }
 
-  resize() {
-    const { clientWidth: width, clientHeight: height } = this.node;
-    if (!width || !this.scene.nodes) return;
+  paintFrame(context, width, height, taken) {
     Object.assign(this.camera, { width, height });
-    Object.assign(this.canvas, { width: width * this.pixelRatio, height: height * this.pixelRatio });
-    this.draw();
-  }
-
-  get pixelRatio() {
-    return this.exportPixelRatio ?? devicePixelRatio;
-  }
-
-  /** The canvas as a PNG data URL, at print resolution. */
-  image() {
-    this.exportPixelRatio = 2;
-    this.resize();
-    const address = this.canvas.toDataURL();
-    this.exportPixelRatio = null;
-    this.resize();
-    return address;
-  }
-
-  redraw() {
-    this.frame ||= requestAnimationFrame(() => this.draw());
-  }
-
-  draw() {
-    cancelAnimationFrame(this.frame);
-    this.frame = 0;
-    const context = this.canvas.getContext("2d");
-    context.setTransform(this.pixelRatio, 0, 0, this.pixelRatio, 0, 0);
-    const { offsetLeft: left, offsetTop: top, offsetWidth, offsetHeight } = this.buttons;
-    const buttons = { left, top, right: left + offsetWidth, bottom: top + offsetHeight };
-    this.painted = paint(context, this.camera, this.scene, [buttons]);
+    this.painted = paint(context, this.camera, this.scene, taken);
   }
 
   itemAt([x, y]) {
@@ -124,15 +96,7 @@ export class GraphCanvas {
 
   hover(at) {
     const item = at && this.itemAt(at);
-    this.canvas.style.cursor = item ? "pointer" : "";
-    this.tip.hidden = !item;
-    if (!item) return;
-    const place = item.path?.filter((cluster) => cluster !== item).map((cluster) => cluster.label);
-    fill(this.tip, el("strong", item.label), place?.length ? el("span", place.join(" › ")) : null);
-    const [left, top] = [
-      Math.min(at[0] + 14, this.camera.width - this.tip.offsetWidth),
-      at[1] - this.tip.offsetHeight - 10,
-    ];
-    this.tip.style.translate = `${left}px ${top < 0 ? at[1] + 20 : top}px`;
+    const place = item?.path?.filter((cluster) => cluster !== item).map((cluster) => cluster.label);
+    this.plane.showTip(at, item, place?.join(" › "));
   }
 }

@@ -1,13 +1,16 @@
 // Starts the explorer: the tabs, the search box and the keys.
-// A view is {id, title, caption, available, mount(body)}; `mount` returns the function to call when the state changes.
+// A view is {id, title, caption, hint, available, mount(body)}. `hint` is an instruction, which pictures leave out.
+// `mount` returns the function to call when the state changes.
 
 import { data } from "./data.js";
-import { el, fill } from "./dom.js";
+import { button, el, fill } from "./dom.js";
 import { extension } from "./extension.js";
+import { focusOrigin, focusPanel } from "./focus.js";
 import { countOf } from "./model.js";
 import { showPanel } from "./panel.js";
+import { bestResult } from "./results.js";
 import { saveImage } from "./snapshot.js";
-import { readLocationHash, navigate, onChange, search, select, state } from "./state.js";
+import { clearSearch, readLocationHash, navigate, onChange, search, select, state } from "./state.js";
 import { formatDate } from "./text.js";
 import { changesView } from "./views/changes.js";
 import { conceptsView } from "./views/concepts.js";
@@ -45,11 +48,14 @@ function addView(view) {
   view.pane = el(
     "section.view",
     { id: paneId, role: "tabpanel", "aria-labelledby": tabId },
-    el("p.caption", view.caption),
+    el("p.caption", view.caption, view.hint && el("span.screen-only", ` ${view.hint}`)),
+    (view.notice = el("p.notice")),
   );
   byId("tabs").append(view.tab);
   byId("views").append(view.pane);
 }
+
+const searchNotice = () => [`Showing what matches “${state.query.trim()}”`, button(".more", clearSearch, "Clear the search")];
 
 function showState() {
   for (const { id, tab, pane } of views) {
@@ -57,11 +63,12 @@ function showState() {
     tab.tabIndex = pane.hidden ? -1 : 0;
     tab.setAttribute("aria-selected", !pane.hidden);
   }
-  byId("search").value = state.query;
+  if (byId("search").value !== state.query) byId("search").value = state.query;
   showPanel(byId("panel"));
   fill(byId("status"), state.selection && `Selected ${state.selection.label}`);
   const view = views.find(({ id }) => id === state.view);
   view.tab.scrollIntoView({ block: "nearest", inline: "nearest" });
+  fill(view.notice, state.words.length > 0 && searchNotice());
   view.update ??= view.mount(view.pane);
   view.update({ searched: view.query !== state.query });
   view.query = state.query;
@@ -77,18 +84,29 @@ function handleTabKey(event) {
 }
 
 function handleShortcut(event) {
-  if (event.key === "Escape") return state.selection ? select(null) : search("");
-  if (event.key !== "/" || event.target === byId("search")) return;
+  if (event.key === "Escape") {
+    event.preventDefault(); // a search box would clear itself as well
+    focusOrigin();
+    return state.selection ? select(null) : clearSearch();
+  }
+  if (event.key !== "/" || event.target.matches("input:not([type=range]), textarea")) return;
   event.preventDefault();
   byId("search").select();
+}
+
+function openBestResult(event) {
+  const best = event.key === "Enter" && !event.isComposing && bestResult();
+  if (!best) return;
+  select(best);
+  focusPanel(event.target);
 }
 
 views.forEach(addView);
 fill(byId("subtitle"), [data.total && countOf(data.total), formatDate(data.created)].filter(Boolean).join(" · "));
 byId("tabs").onkeydown = handleTabKey;
-byId("search").oninput = (event) => search(event.target.value);
-byId("search").onkeyup = (event) => event.key === "Enter" && byId("panel").querySelector(".rows .pick")?.focus();
-byId("save").onclick = () => saveImage(byId(`view-${state.view}`), `${data.title} - ${state.view}`);
+byId("search").oninput = (event) => search(event.target.value, { typing: true });
+byId("search").onkeydown = openBestResult;
+byId("save").onclick = () => saveImage(views.find(({ id }) => id === state.view), state.selection);
 document.addEventListener("keydown", handleShortcut);
 onChange(showState);
 window.onhashchange = () => readLocationHash(views.map(({ id }) => id));

@@ -12,11 +12,17 @@ const polygon = (sides, turn) =>
 // Corners, for markers that look as large as a circle of radius 1. The first shape is that circle.
 const SHAPES = [null, polygon(4, 1 / 8), polygon(3, 0), polygon(4, 0), polygon(3, 1 / 2)];
 
-/** A hex colour moved toward white (`grey` 255) or black (0). */
-export function blend(colour, grey, share) {
-  const channels = colour.match(/\w\w/g).map((hex) => Math.round(parseInt(hex, 16) * (1 - share) + grey * share));
+const channelsOf = (colour) => colour.match(/\w\w/g).map((hex) => parseInt(hex, 16));
+
+/** A hex colour moved toward another. */
+export function mix(colour, other, share) {
+  const target = channelsOf(other);
+  const channels = channelsOf(colour).map((channel, n) => Math.round(channel * (1 - share) + target[n] * share));
   return `#${channels.map((channel) => channel.toString(16).padStart(2, "0")).join("")}`;
 }
+
+/** A hex colour moved toward white (`grey` 255) or black (0). */
+export const blend = (colour, grey, share) => mix(colour, grey ? "#ffffff" : "#000000", share);
 
 const styles = new Map();
 

@@ -1,9 +1,11 @@
-// The report's data as linked objects. Whatever can be selected has a `kind`, an `id`, a `label` and a `style`.
+// The report's data as linked objects. Whatever can be selected has a `kind`, a `label`, a `style`,
+// and a `key` that stays the same from one map to the next.
 
 import { styleOf } from "./markers.js";
 import { data } from "./data.js";
 import { capitalise, pluralise } from "./text.js";
 
+export const PLURAL = capitalise(`${data.noun}s`);
 export const countOf = (count) => pluralise(count, data.noun);
 
 export const clusters = new Map();
@@ -11,11 +13,14 @@ export const topClusters = [];
 for (const row of data.clusters) {
   const parent = clusters.get(row.parent_id);
   // Every level holds every profile, so a cluster that was not split has one child with the same members.
-  if (parent?.size === row.size) {
+  // The two are shown as one, under the user's name for it, unless the user named both.
+  if (parent?.size === row.size && !(parent.renamed && row.renamed)) {
+    if (row.renamed) Object.assign(parent, { id: row.id, label: row.label, renamed: true });
     clusters.set(row.id, parent);
     continue;
   }
-  const cluster = { ...row, kind: "cluster", label: capitalise(row.label), parent, children: [], members: [] };
+  const label = row.renamed ? row.label : capitalise(row.label);
+  const cluster = { ...row, kind: "cluster", key: String(row.id), label, parent, children: [], members: [] };
   cluster.path = [...(parent?.path ?? []), cluster];
   cluster.style = parent?.style ?? styleOf(row.colour);
   (parent?.children ?? topClusters).push(cluster);
@@ -67,6 +72,7 @@ export const stakeholders = (data.stakeholders ?? []).map(
 export const groups = (data.groups?.groups ?? []).map((row, index) => ({
   ...row,
   kind: "group",
+  key: row.label,
   label: capitalise(row.label),
   shortLabel: capitalise(row.keywords[0]?.[0] ?? row.label),
   style: styleOf(index),
@@ -77,7 +83,8 @@ const groupById = new Map(groups.map((group) => [group.id, group]));
 
 export const people = (data.groups?.people ?? []).map(([label, groupId, pages, keywords, x, y], id) => {
   const group = groupById.get(groupId);
-  const person = { kind: "person", id, label, path: [group], style: group.style, pages, keywords, x, y, ties: [] };
+  const place = { path: [group], style: group.style, x, y };
+  const person = { kind: "person", id, key: label, label, pages, keywords, ties: [], ...place };
   group.members.push(person);
   return person;
 });
@@ -86,6 +93,9 @@ for (const [one, other, pages, strength] of data.groups?.ties ?? []) {
   people[other].ties.push({ other: people[one], pages, strength });
 }
 
-export function lookUp(kind, id) {
-  return { profile: profiles[id], person: people[id], cluster: clusters.get(id), group: groupById.get(id) }[kind];
+export const KINDS = ["profile", "cluster", "person", "group"];
+
+export function lookUp(kind, key) {
+  if (kind === "cluster") return clusters.get(Number(key));
+  return { profile: profiles, person: people, group: groups }[kind]?.find((item) => item.key === key);
 }

@@ -1,64 +1,45 @@
-// Cluster regions on the canvas: the centre of each, for its label, and a blurred background in its colour.
+// Cluster regions on the canvas: where each one's label may stand.
 
-import { blend } from "./markers.js";
+const ANCHORS = 5;
+const CELL_ASPECT = 1.8; // cells are wide, like the labels
+const NEIGHBOURHOOD = [-1, 0, 1].flatMap((dx) => [-1, 0, 1].map((dy) => [dx, dy]));
+const GRID_STRIDE = 1000; // more than the cells in a row
 
-const BACKGROUND_PIXELS = 640;
-const BACKGROUND_NODES = 6000;
-const SAMPLE = 400;
-
-const median = (values) => Float64Array.from(values).sort()[values.length >> 1];
-const sample = (items, count) => items.filter((_, n) => n % Math.ceil(items.length / count) === 0);
-
-/** Clusters with {x, y, radius, members, children}. The centre is in the densest part, as a cluster may be split. */
-export function regionsOf(clusters) {
-  return clusters.flatMap((cluster) => {
-    const members = sample(
-      cluster.members.filter((member) => member.x != null),
-      SAMPLE,
-    );
-    if (!members.length) return [];
-    let [core, centre] = [members, null];
-    const distance = (member) => Math.hypot(member.x - centre.x, member.y - centre.y);
-    for (let round = 0; round < 4; round++) {
-      centre = { x: median(core.map((member) => member.x)), y: median(core.map((member) => member.y)) };
-      members.sort((a, b) => distance(a) - distance(b));
-      if (members.length > 12) core = members.slice(0, members.length >> 1);
-    }
-    const radius = distance(members[Math.floor(0.7 * members.length)]);
-    return [{ cluster, ...centre, radius, members, children: regionsOf(cluster.children) }];
-  });
-}
-
-/** A low-resolution image of the cluster colours, and the area of the map that it covers. */
-export function backgroundOf(nodes, { left, right, top, bottom }) {
-  const chosen = sample(nodes, BACKGROUND_NODES);
+/**
+ * Each cluster as {cluster, anchors, radius, members, children}. The anchors, the best first, are where its members
+ * are dense and others' are few: the mean or median of a scattered cluster can lie among unrelated nodes.
+ */
+export function regionsOf(clusters, nodes, { left, right, top, bottom }) {
   const extent = Math.max(right - left, bottom - top, 1);
-  const reach = extent * Math.min(0.11, 0.02 + 0.55 / Math.sqrt(chosen.length));
-  const area = { x: left - reach, y: top - reach, size: extent + 2 * reach };
-  const canvas = Object.assign(document.createElement("canvas"), {
-    width: BACKGROUND_PIXELS,
-    height: BACKGROUND_PIXELS,
-  });
-  const [context, scale, spots] = [canvas.getContext("2d"), BACKGROUND_PIXELS / area.size, new Map()];
-  for (const { x, y, style } of chosen) {
-    if (!spots.has(style)) spots.set(style, spot(blend(style.colour, 255, 0.76), Math.ceil(reach * scale)));
-    context.drawImage(spots.get(style), (x - reach - area.x) * scale, (y - reach - area.y) * scale);
+  const height = extent / Math.min(90, Math.max(12, Math.sqrt(nodes.length)));
+  const cellOf = ({ x, y }) =>
+    Math.floor((x - left) / height / CELL_ASPECT) + GRID_STRIDE * Math.floor((y - top) / height);
+  const everyone = Map.groupBy(nodes, cellOf);
+
+  function regionOf(cluster) {
+    const members = cluster.members.filter((member) => member.x != null);
+    if (!members.length) return [];
+    const anchors = anchorsOf(Map.groupBy(members, cellOf), everyone);
+    const distances = Float64Array.from(members, ({ x, y }) => Math.hypot(x - anchors[0].x, y - anchors[0].y)).sort();
+    const radius = distances[Math.floor(0.7 * members.length)];
+    return [{ cluster, anchors, radius, members, children: cluster.children.flatMap(regionOf) }];
   }
-  return { canvas, ...area };
+  return clusters.flatMap(regionOf);
 }
 
-function spot(colour, radius) {
-  const canvas = Object.assign(document.createElement("canvas"), { width: 2 * radius, height: 2 * radius });
-  const context = canvas.getContext("2d");
-  const fade = context.createRadialGradient(radius, radius, 0, radius, radius, radius);
-  for (const [at, opacity] of [
-    [0, "70"],
-    [0.35, "50"],
-    [0.7, "18"],
-    [1, "00"],
-  ])
-    fade.addColorStop(at, colour + opacity);
-  context.fillStyle = fade;
-  context.fillRect(0, 0, 2 * radius, 2 * radius);
-  return canvas;
+/** `own` and `everyone` are nodes by cell. */
+function anchorsOf(own, everyone) {
+  const around = (cells, cell) =>
+    NEIGHBOURHOOD.reduce((sum, [dx, dy]) => sum + (cells.get(cell + dx + GRID_STRIDE * dy)?.length ?? 0), 0);
+  const candidates = [...own].map(([cell, members]) => {
+    const purity = Math.min(around(own, cell) / around(everyone, cell), members.length / everyone.get(cell).length);
+    return { members, purity, score: around(own, cell) * purity ** 3 };
+  });
+  const [best, ...others] = candidates.sort((a, b) => b.score - a.score);
+  const asPure = others.filter(({ purity }) => purity >= Math.min(0.7, best.purity));
+  // Spread over the better half, since neighbouring cells are blocked by the same label.
+  const stride = Math.max(1, Math.floor(asPure.length / 2 / ANCHORS));
+  const chosen = [best, ...asPure.filter((_, n) => (n + 1) % stride === 0).slice(0, ANCHORS)];
+  const mean = (members, axis) => members.reduce((sum, member) => sum + member[axis], 0) / members.length;
+  return chosen.map(({ members }) => ({ x: mean(members, "x"), y: mean(members, "y") }));
 }

@@ -6,6 +6,7 @@ import { blend, traceMarker } from "./markers.js";
 
 const LABEL_AREA = 7000; // square pixels of canvas per label
 const LABEL_TRIES = 500;
+const LABELLED_PEERS = 8;
 const SMALL_CLUSTER = 24; // its label goes beside its markers, not over them
 const MAX_SPARSE_MARKERS = 250; // with no more markers than this in view, labels keep clear of them
 
@@ -52,7 +53,7 @@ export function paint(context, camera, scene, taken) {
   context.globalAlpha = 1;
   const highlighted = markers.filter((marker) => marker.highlighted);
   paintMarkers(context, highlighted, false);
-  return { markers, labels: paintLabels(context, camera, scene, highlighted, taken) };
+  return { markers, labels: paintLabels(context, camera, scene, markers, taken) };
 }
 
 function paintBackground(context, camera, { background, highlighted }) {
@@ -107,17 +108,14 @@ function ring(context, node, at, radius, lineWidth) {
   context.stroke();
 }
 
-function paintLabels(context, camera, scene, markers, taken) {
+function paintLabels(context, camera, scene, allMarkers, taken) {
+  const markers = allMarkers.filter((marker) => marker.highlighted);
   const labels = new Labels(context, camera.width, camera.height, taken);
-  const selected = markers.find((marker) => marker.node === scene.selection);
-  if (selected) {
-    ring(context, selected.node, selected.at, selected.radius + 3, 2);
-    labels.labelNode(selected.node, selected.at, selected.radius + 4, true);
-  }
   const sparse = markers.length <= MAX_SPARSE_MARKERS;
   if (sparse) for (const { at, radius } of markers) labels.reserve(at, 0.9 * radius);
+  const labelled = labelSelection(context, labels, scene, markers);
   const regions = regionsToLabel(scene.regions, camera, scene.selection);
-  const labelRegions = () => regions.forEach((region) => labelRegion(labels, camera, region, sparse && markers));
+  const labelRegions = () => regions.forEach((region) => labelRegion(labels, camera, region, allMarkers));
   const membersFirst = scene.highlighted && !scene.selection?.members && sparse;
   if (!membersFirst) labelRegions();
   // A crowded map labels only its most important nodes, and more of them as the zoom increases.
@@ -125,7 +123,7 @@ function paintLabels(context, camera, scene, markers, taken) {
   let labelBudget = (share * camera.width * camera.height) / LABEL_AREA;
   for (const { node, at, radius } of markers.slice(0, LABEL_TRIES)) {
     if (labelBudget < 1) break;
-    if (node === scene.selection || !labels.labelNode(node, at, radius)) continue;
+    if (labelled.has(node) || !labels.labelNode(node, at, radius)) continue;
     labelBudget--;
     if (sparse) continue;
     // On a crowded map, a ring shows which marker the label belongs to.
@@ -140,6 +138,21 @@ function paintLabels(context, camera, scene, markers, taken) {
   return labels;
 }
 
+/** The nodes at the other end of the selection's first lines, which are its closest. */
+export const peersOf = ({ lines, selection }) =>
+  [...new Set(lines.map(({ from, to }) => (from === selection ? to : from)))].slice(0, LABELLED_PEERS);
+
+/** The selected node and its peers are always labelled. Returns them. */
+function labelSelection(context, labels, scene, markers) {
+  const nodes = scene.selection && !scene.selection.members ? [scene.selection, ...peersOf(scene)] : [];
+  for (const { node, at, radius } of nodes.flatMap((node) => markers.find((marker) => marker.node === node) ?? [])) {
+    const strong = node === scene.selection;
+    if (strong) ring(context, node, at, radius + 3, 2);
+    labels.labelNode(node, at, strong ? radius + 4 : radius, { strong, required: true });
+  }
+  return new Set(nodes);
+}
+
 /** A region's children are labelled instead of it when it fills much of the canvas. */
 function regionsToLabel(regions, camera, selection) {
   return regions.flatMap((region) => {
@@ -151,16 +164,17 @@ function regionsToLabel(regions, camera, selection) {
   });
 }
 
-/** `sparse` are the markers in view, if they are few enough to leave gaps. */
-function labelRegion(labels, camera, region, sparse) {
+/** `markers` are those in view. A label goes between them only if they are few enough to leave gaps. */
+function labelRegion(labels, camera, region, markers) {
+  const sparse = markers.length <= MAX_SPARSE_MARKERS;
   const { cluster, members } = region;
   const project = camera.projection();
-  const [x, y] = project(region);
-  if (x < 0 || x > camera.width || y < 0 || y > camera.height) return;
+  const anchors = region.anchors.map(project).filter(([x, y]) => x > 0 && x < camera.width && y > 0 && y < camera.height);
+  if (!anchors.length) return;
   const size = Math.round(clamp(camera.width / 45, 11, cluster.parent ? 13 : sparse ? 16 : 14));
   if (sparse && members.length <= SMALL_CLUSTER) {
-    const others = sparse.filter(({ node }) => !node.path.includes(cluster)).map(({ at }) => at);
+    const others = markers.filter(({ node }) => !node.path.includes(cluster)).map(({ at }) => at);
     if (labels.labelSmallCluster(cluster, members.map(project), others, size)) return;
   }
-  labels.labelLargeCluster(cluster, [x, y], size);
+  labels.labelLargeCluster(cluster, anchors, size);
 }

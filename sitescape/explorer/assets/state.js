@@ -1,36 +1,71 @@
-// Shared state: the view, selection and search. The URL hash holds the first two, so Back works.
+// Shared state: the view, selection, search and filters. The address holds them all, so Back, reload and links work.
 
-import { lookUp } from "./model.js";
-import { foldText } from "./text.js";
+import { KINDS, lookUp } from "./model.js";
+import { wordsOf } from "./text.js";
 
-export const state = { view: "", selection: undefined, query: "", words: [] };
+/**
+ * `filters` are the views' own settings, as strings by name. `restored` says that the state was read from the address,
+ * and `missing` is the key of a selection there that the report does not have.
+ */
+export const state = { view: "", selection: null, query: "", words: [], filters: {}, restored: false, missing: null };
 const listeners = [];
+let wasTyping = false;
 
 export const onChange = (listener) => listeners.push(listener);
+
+function applyState(changes) {
+  Object.assign(state, changes);
+  state.words = wordsOf(state.query);
+}
 
 function notifyListeners() {
   for (const listener of listeners) listener();
 }
 
-export function navigate(view, selection = state.selection) {
-  Object.assign(state, { view, selection });
-  const address = `#${[view, ...(selection ? [selection.kind, selection.id] : [])].join("/")}`;
-  if (location.hash !== address) location.hash = address;
+/** Such as #list?profile=acme.com&q=pumps. Items go by their keys, since ranks change with every map. */
+function addressOfState() {
+  const { view, selection, query, filters } = state;
+  const entries = [[selection?.kind, selection?.key], ["q", query], ...Object.entries(filters)];
+  const parameters = String(new URLSearchParams(entries.filter(([, value]) => value)));
+  return parameters ? `#${view}?${parameters}` : `#${view}`;
+}
+
+/** A run of keystrokes makes one entry in the history. */
+function changeState(changes, typing = false) {
+  applyState({ ...changes, restored: false, missing: null });
+  const address = addressOfState();
+  if (typing && wasTyping) history.replaceState(null, "", address);
+  else if (address !== location.hash) history.pushState(null, "", address);
+  wasTyping = typing;
   notifyListeners();
 }
+
+export const navigate = (view, selection = state.selection, filters = {}) =>
+  changeState({ view, selection, filters: { ...state.filters, ...filters } });
 
 /** Select an item; null clears the selection. */
 export const select = (item) => navigate(state.view, item ?? null);
 
-export function search(query) {
-  Object.assign(state, { query, words: foldText(query).split(/\s+/).filter(Boolean) });
-  select(null);
+export const search = (query, { typing = false } = {}) => changeState({ query, selection: null }, typing);
+
+export const clearSearch = () => changeState({ query: "" });
+
+/** Put filters that a view has already applied in the address, without a new entry in the history. */
+export function rememberFilters(filters) {
+  if (Object.entries(filters).every(([name, value]) => (state.filters[name] || "") === (value || ""))) return;
+  state.filters = { ...state.filters, ...filters };
+  history.replaceState(null, "", addressOfState());
 }
 
 export function readLocationHash(viewIds) {
-  const [id, kind, selected] = location.hash.slice(1).split("/");
-  const [view, selection] = [viewIds.includes(id) ? id : viewIds[0], lookUp(kind, Number(selected)) ?? null];
-  if (view === state.view && selection === state.selection) return;
-  Object.assign(state, { view, selection });
+  const [, id, parameters] = location.hash.match(/^#?([\w-]*)\??(.*)/);
+  const { q: query = "", ...filters } = Object.fromEntries(new URLSearchParams(parameters));
+  const kind = KINDS.find((name) => name in filters);
+  const key = filters[kind] ?? null;
+  for (const name of KINDS) delete filters[name];
+  const selection = lookUp(kind, key) ?? null;
+  const view = viewIds.includes(id) ? id : viewIds[0];
+  applyState({ view, selection, query, filters, restored: true, missing: selection ? null : key });
+  wasTyping = false;
   notifyListeners();
 }

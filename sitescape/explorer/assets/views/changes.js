@@ -2,11 +2,14 @@
 
 import { data } from "../data.js";
 import { el, empty, fill, paged, webLink } from "../dom.js";
+import { csvButton } from "../download.js";
 import { matches } from "../search.js";
 import { profileOfSite } from "../model.js";
 import { figures, siteButton } from "../components.js";
 import { state } from "../state.js";
 import { capitalise, formatDate, formatDateTime, number } from "../text.js";
+
+const FIRST_LINES = 6;
 
 /** A line before and after, with the words between their common start and end marked. */
 function edit([before, after]) {
@@ -25,16 +28,30 @@ function edit([before, after]) {
 }
 
 function entry([site, url, remark, edits, foundAt, kind]) {
-  const what = el("div", edits.map(edit), remark && el("p", remark), url && el("p.remark", webLink(url)));
+  const lines = paged(edits, (pair) => el("div", edit(pair)), { into: el("div"), first: FIRST_LINES, step: Infinity });
+  const what = el("div", lines, remark && el("p", remark), url && el("p.remark", webLink(url)));
   const when = foundAt && el("p.remark", el("time", { dateTime: foundAt }, formatDate(foundAt)), ` · ${kind}`);
   const row = el("li.entry", el("div", site && siteButton(site), when), what);
   row.profile = profileOfSite(site);
   return row;
 }
 
+const matchingEntries = (entries) =>
+  entries.filter((row) => matches(row, () => [...row.flat(2), profileOfSite(row[0])?.label]));
+
+/** One row for each changed line, and one for an entry without lines. */
+const changeRows = () => [
+  ["Found", "Kind", "Site", "Page", "Remark", "Before", "After"],
+  ...[...data.changes.parts, data.changes.history].flatMap(([heading, , entries]) =>
+    matchingEntries(entries).flatMap(([site, url, remark, edits, foundAt = data.changes.finished_at, kind = heading]) =>
+      (edits.length ? edits : [["", ""]]).map((pair) => [foundAt.slice(0, 10), kind, site, url, remark, ...pair]),
+    ),
+  ),
+];
+
 function changeLists() {
   const lists = [...data.changes.parts, data.changes.history].map(([heading, total, entries]) => {
-    const shown = entries.filter((row) => matches(row, () => [...row.flat(2), profileOfSite(row[0])?.label]));
+    const shown = matchingEntries(entries);
     const count = shown.length < total ? `${number(shown.length)} of ${number(total)}` : number(total);
     return (
       shown.length > 0 && [
@@ -61,6 +78,7 @@ export const changesView = {
     body.append(
       hasNews ? figures(parts.map(([heading, total]) => [number(total), heading])) : empty("The latest refresh found no change."),
       lists,
+      csvButton("changes", changeRows),
     );
     return ({ searched }) => {
       if (searched) fill(lists, changeLists());

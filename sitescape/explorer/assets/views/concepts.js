@@ -53,6 +53,13 @@ const criterionColumn = ([name, title, hint]) => ({
   cell: (row) => el("span.heat", { style: `--heat:${Math.min(1, row[name])}` }, row[name].toFixed(2)),
 });
 
+const SCORE_COLUMNS = [
+  { title: "Rank", value: (row) => row.rank },
+  { title: "Concept", value: (row) => row.cluster?.label ?? row.label, cell: conceptName },
+  { title: "Score", numeric: true, value: (row) => row.score, cell: (row) => el("strong", row.score.toFixed(2)) },
+  ...CRITERIA.map(criterionColumn),
+];
+
 export const conceptsView = {
   id: "concepts",
   title: "Key concepts",
@@ -60,13 +67,9 @@ export const conceptsView = {
   available: concepts.length > 0,
   mount(body) {
     const summary = el("ul.cards.outline");
-    const scores = table([
-      { title: "Rank", value: (row) => String(row.rank) },
-      { title: "Concept", value: (row) => row.label, cell: conceptName },
-      { title: "Score", numeric: true, value: (row) => row.score, cell: (row) => el("strong", row.score.toFixed(2)) },
-      ...CRITERIA.map(criterionColumn),
-    ]);
-    body.append(summary, scores);
+    const scores = table(SCORE_COLUMNS, { name: "concepts" });
+    const meanings = CRITERIA.map(([, title, hint]) => el("p.remark", el("strong", `${title}: `), `${hint}.`));
+    body.append(summary, scores, el("div.minor", meanings));
     return ({ searched }) => {
       if (searched) {
         const shown = concepts.filter(conceptMatches);

@@ -1,6 +1,5 @@
 // The Crawl view: statistics and settings, so that a reader can judge the data behind the other views.
 
-import { chart } from "../chart.js";
 import { data } from "../data.js";
 import { el, webLink } from "../dom.js";
 import { matches } from "../search.js";
@@ -8,43 +7,24 @@ import { profileOfSite } from "../model.js";
 import { figures, siteButton } from "../components.js";
 import { state } from "../state.js";
 import { table } from "../table.js";
-import { capitalise, formatDate, formatDateTime, number } from "../text.js";
+import { capitalise, formatDate, formatDateTime, number, percent } from "../text.js";
 
+/** A column for each tenth of the crawl. */
 function harvestChart(harvest) {
-  const picture = chart("Relevance of the pages in the order fetched");
-  const curve = (column, name, line) => ({
-    x: harvest.map((point) => point[0]),
-    y: harvest.map((point) => point[column]),
-    mode: harvest.length > 1 ? "lines" : "markers",
-    name,
-    line,
-  });
-  const axis = (text) => ({
-    title: { text, standoff: 10, font: { size: 13 } },
-    gridcolor: "#edf0f3",
-    zerolinecolor: "#c8cdd3",
-    rangemode: "tozero",
-    fixedrange: true,
-  });
-  picture.show = () =>
-    picture.draw(
-      [
-        curve(2, "Latest pages", { color: "#88bbdd", width: 1.5 }),
-        curve(1, "All pages so far", { color: "#0b62a4", width: 2.5 }),
-      ],
-      {
-        margin: { l: 60, r: 10, t: 30, b: 50 },
-        xaxis: axis("Pages fetched"),
-        yaxis: axis("Mean relevance"),
-        legend: { orientation: "h", x: 1, xanchor: "right", y: 1, yanchor: "bottom" },
-        hovermode: "x",
-      },
+  const column = ([first, last, share]) =>
+    el(
+      "li",
+      el("strong", percent(share)),
+      el("span.column", { style: `--share:${share}` }),
+      el("span.remark", first === last ? number(first) : `${number(first)}–\u200b${number(last)}`),
     );
-  return picture;
+  return el("ol.harvest", { "aria-label": "The share of pages on topic, in the order fetched" }, harvest.map(column));
 }
 
 const outcomeTag = (outcome, text = outcome) =>
-  el(["fine", "done"].includes(outcome) ? "span.tag.good" : "span.tag", text);
+  el(["fine", "done", "fetched"].includes(outcome) ? "span.tag.good" : "span.tag", text);
+
+const countTags = (outcomes) => outcomes.map(([outcome, count]) => outcomeTag(outcome, `${number(count)} ${outcome}`));
 
 const withCode = (text) => text.split("`").map((part, index) => (index % 2 ? el("code", part) : part));
 
@@ -56,7 +36,7 @@ const seedTable = () =>
       { title: "Outcome", value: (seed) => seed.outcome, cell: (seed) => outcomeTag(seed.outcome) },
       { title: "Detail", value: (seed) => seed.detail },
     ],
-    { first: 8 },
+    { first: 8, name: "seeds" },
   );
 
 function queryTable(inquiries) {
@@ -66,7 +46,7 @@ function queryTable(inquiries) {
     { title: "Found", numeric: true, value: (row) => row.found },
     inquiries.some((row) => row.failed) && { title: "Problem", value: (row) => (row.failed ? "Incomplete" : "") },
   ];
-  const node = table(columns, { first: 8 });
+  const node = table(columns, { first: 8, name: "queries" });
   node.show(inquiries);
   return node;
 }
@@ -91,7 +71,7 @@ const runTable = () =>
         value: (run) => run.settings.map(([name, value]) => `${name}: ${value}`).join(" · "),
       },
     ],
-    { first: 12 },
+    { first: 12, name: "runs" },
   );
 
 function fetchDates({ first_fetch: first, last_fetch: last }) {
@@ -109,21 +89,16 @@ export const crawlView = {
   mount(body) {
     const { crawl } = data;
     const [seeds, runs] = [seedTable(), runTable()];
-    const totals = {
-      pages: "Pages stored",
-      sites: "Sites",
-      site_links: "Links between sites",
-      failed: "Pages that failed",
-      waiting: "Known, not fetched",
-    };
+    const totals = { pages: "Pages stored", sites: "Sites", site_links: "Links between sites" };
     body.append(figures(Object.entries(totals).map(([name, caption]) => [number(crawl[name]), caption])));
+    if (crawl.url_outcomes.length) body.append(el("h2.part", "URLs", countTags(crawl.url_outcomes)));
     if (crawl.harvest.length) {
       const note =
-        "If the curve ends high, more relevant pages remain. If it has fallen, the topic is nearly exhausted.";
-      body.append(el("h2.part", "Harvest"), el("p.caption", note));
-      body.appendChild(harvestChart(crawl.harvest)).show();
+        "The share of pages that are on topic, in the order of fetching. " +
+        "If it ends high, more relevant pages remain. If it has fallen, the topic is nearly exhausted.";
+      body.append(el("h2.part", "Harvest"), el("p.caption", note), harvestChart(crawl.harvest));
     }
-    const tags = crawl.outcomes.map(([outcome, count]) => outcomeTag(outcome, `${number(count)} ${outcome}`));
+    const tags = countTags(crawl.outcomes);
     const steps = crawl.next_steps.map(([outcome, step]) =>
       el("p.caption", el("strong", `${capitalise(outcome)}: `), withCode(step)),
     );

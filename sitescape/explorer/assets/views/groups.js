@@ -2,7 +2,8 @@
 
 import { data } from "../data.js";
 import { bar, el, fill, paged } from "../dom.js";
-import { containsMatch } from "../search.js";
+import { csvButton } from "../download.js";
+import { containsMatch, filterMatches } from "../search.js";
 import { groups, people } from "../model.js";
 import { itemButton } from "../components.js";
 import { GraphCanvas } from "../graph-canvas.js";
@@ -21,6 +22,11 @@ function groupCard(group) {
     keywords,
   );
 }
+
+const peopleRows = () => [
+  ["Name", "Group", "Pages", "Keywords"],
+  ...filterMatches(people).map(({ label, path, pages, keywords }) => [label, path[0].label, pages, keywords.join(", ")]),
+];
 
 export const groupsView = {
   id: "groups",
@@ -42,7 +48,7 @@ export const groupsView = {
       faintLines: data.groups.ties.slice(0, FAINT_TIES).map(([one, other]) => [people[one], people[other]]),
     });
     const cards = el("div");
-    body.append(graph.node, cards);
+    body.append(graph.node, cards, csvButton("people", peopleRows));
     return ({ searched }) => {
       if (searched) fill(cards, paged(groups.filter(containsMatch), groupCard, { into: el("ul.cards") }));
       graph.update();

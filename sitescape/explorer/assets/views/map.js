@@ -1,11 +1,14 @@
 // The map: similar profiles lie close together.
 
+import { clamp } from "../camera.js";
 import { data } from "../data.js";
 import { el, fill } from "../dom.js";
 import { extension } from "../extension.js";
+import { MEASURE } from "../glossary.js";
+import { swatch } from "../markers.js";
 import { countOf, linked, profiles, similarTo, topClusters } from "../model.js";
 import { GraphCanvas } from "../graph-canvas.js";
-import { state } from "../state.js";
+import { rememberFilters, state } from "../state.js";
 import { number } from "../text.js";
 
 const INITIAL_LIMIT = 10_000;
@@ -27,25 +30,36 @@ const mapLines = (profile) => [
   ...linked(profile, "out").map((other) => ({ from: profile, to: other, ...LINES.out })),
 ];
 
-/** A slider on which each step multiplies the number shown. */
+/** A slider on which each step multiplies the number shown. Its `restore` takes the number from the address. */
 function limitControl(graph) {
-  const fewest = Math.min(5, placed.length);
+  const [fewest, usual] = [Math.min(5, placed.length), Math.min(placed.length, INITIAL_LIMIT)];
   const ratio = Math.log(placed.length / fewest) || 1;
-  const start = (100 * Math.log(graph.limit / fewest)) / ratio;
-  const slider = el("input.screen-only", { type: "range", min: 0, max: 100, step: "any", value: start });
+  const slider = el("input", { type: "range", min: 0, max: 100, step: "any" });
   const countLabel = el("span.figure");
-  function updateLabel() {
-    fill(countLabel, graph.limit < placed.length ? `top ${number(graph.limit)} of ` : "all ", countOf(placed.length));
+  function setLimit(limit) {
+    graph.limit = limit;
+    fill(countLabel, limit < placed.length ? `top ${number(limit)} of ` : "all ", countOf(placed.length));
     slider.setAttribute("aria-valuetext", countLabel.textContent);
   }
   slider.oninput = () => {
-    graph.limit = Math.round(fewest * Math.exp((ratio * slider.value) / 100));
-    updateLabel();
+    setLimit(Math.round(fewest * Math.exp((ratio * slider.value) / 100)));
     graph.update();
   };
-  updateLabel();
-  return placed.length > fewest && el("label.control", "Showing", slider, countLabel);
+  slider.onchange = () => rememberFilters({ top: graph.limit === usual ? "" : String(graph.limit) });
+  const node = el("label.control", { hidden: placed.length > fewest ? null : "" }, "Showing", slider, countLabel);
+  node.restore = () => {
+    setLimit(clamp(parseInt(state.filters.top) || usual, fewest, placed.length));
+    slider.value = (100 * Math.log(graph.limit / fewest)) / ratio;
+  };
+  return node;
 }
+
+/** On screen the panel names the colours. */
+const colourLegend = () =>
+  el(
+    "div.key.image-only",
+    topClusters.map((cluster) => el("span", swatch(cluster.style), cluster.label)),
+  );
 
 function lineLegend() {
   const drawn = new Set(state.selection?.kind === "profile" ? mapLines(state.selection).map((line) => line.title) : []);
@@ -59,9 +73,7 @@ function lineLegend() {
 export const mapView = {
   id: "map",
   title: "Map",
-  caption: `Similar ${data.noun}s lie close together. Colour is the community; size is ${
-    data.measure === "pagerank" ? "importance by links" : "how many others resemble it"
-  }.`,
+  caption: `Similar ${data.noun}s lie close together. Colour is the community, and size the ${MEASURE.title.toLowerCase()}.`,
   available: placed.length > 0,
   mount(body) {
     const links = placed.flatMap((profile) => linked(profile, "out").map((other) => [profile, other]));
@@ -73,13 +85,13 @@ export const mapView = {
       linesOf: mapLines,
       faintLines: links.length <= FAINT_LINKS ? links : [],
     });
-    graph.limit = Math.min(placed.length, INITIAL_LIMIT);
-    const legend = el("div.key");
-    const toolbar = el("div.toolbar", limitControl(graph), legend);
-    body.append(graph.node, toolbar);
+    const [legend, limit] = [el("div.key"), limitControl(graph)];
+    const toolbar = el("div.toolbar", limit, legend);
+    body.append(graph.node, toolbar, colourLegend());
     extension.onMap(graph, toolbar);
     return () => {
       fill(legend, lineLegend());
+      limit.restore();
       graph.update();
     };
   },

@@ -1,134 +1,101 @@
 // The Mountains view: one peak for each community. Height is internal similarity, volume is size, shade is deviation.
 
-import { chart, escapeForPlotly } from "../chart.js";
-import { data } from "../data.js";
-import { el } from "../dom.js";
-import { containsMatch } from "../search.js";
-import { clusters, countOf, topClusters } from "../model.js";
+import { clamp } from "../camera.js";
+import { drillPath } from "../components.js";
+import { el, fill } from "../dom.js";
+import { attachGestures, attachKeys } from "../gestures.js";
+import { DEVIATION, SIMILARITY } from "../glossary.js";
+import { mix } from "../markers.js";
+import { countOf, topClusters } from "../model.js";
+import { peaksOf } from "../peaks.js";
+import { Plane } from "../plane.js";
+import { containsMatch, memberCount } from "../search.js";
+import { collapsePanel } from "../sheet.js";
 import { select, state } from "../state.js";
-import { shorten, wrapText } from "../text.js";
+import { paintTerrain } from "../terrain.js";
 
-const GRID = 110;
-const LABELLED_PEAKS = 20; // the largest; more labels would overlap
-const SHADES = [
-  [0, "#f4f6f8"],
-  [0.3, "#b5d9ea"],
-  [0.65, "#4f9bc6"],
-  [1, "#1b4f7c"],
-];
+const SHADES = { even: "#1d5a8e", uneven: "#8fcbe3", unmatched: "#d5dae0" };
+const TILTS = [0.25, 1.4];
+const RADIANS_PER_PIXEL = 0.006;
 
-const deviations = topClusters.map((cluster) => cluster.deviation);
-const [leastDeviation, mostDeviation] = [Math.min(...deviations), Math.max(...deviations)];
+const describePeak = (cluster) =>
+  `${memberCount(cluster, countOf)} · similarity ${cluster.isim.toFixed(2)} · deviation ${cluster.deviation.toFixed(2)}`;
 
-const mountains = data.peaks.map((peak) => {
-  const cluster = clusters.get(peak.id);
-  const darkness = 1 - (0.7 * (cluster.deviation - leastDeviation)) / (mostDeviation - leastDeviation || 1);
-  return { ...peak, y: -peak.y, cluster, darkness }; // the map's y runs downward
-});
-
-function terrain(peaks) {
-  const [x, y] = ["x", "y"].map((axis) => {
-    const low = Math.min(...peaks.map((peak) => peak[axis] - 3.2 * peak.spread));
-    const high = Math.max(...peaks.map((peak) => peak[axis] + 3.2 * peak.spread));
-    return Array.from({ length: GRID }, (_, n) => low + ((high - low) * n) / (GRID - 1));
-  });
-  const rise = (peak, px, py) => Math.exp(-((px - peak.x) ** 2 + (py - peak.y) ** 2) / (2 * peak.spread ** 2));
-  const grid = (value) =>
-    y.map((py) => x.map((px) => peaks.reduce((sum, peak) => sum + value(peak, rise(peak, px, py)), 0)));
-  return {
-    x,
-    y,
-    z: grid((peak, share) => peak.height * share),
-    shade: grid((peak, share) => peak.darkness * Math.min(1, 2.2 * share)),
-  };
+function deviationKey(least, most) {
+  const ramp = el("i.ramp", { style: `background:linear-gradient(to right,${SHADES.even},${SHADES.uneven})` });
+  return el("span", `Deviation ${least.toFixed(2)}`, ramp, most.toFixed(2));
 }
 
-const peakLabels = (peaks, width) =>
-  peaks.map(({ cluster, x, y, height }, rank) => {
-    const current = state.selection?.path?.includes(cluster);
-    return {
-      x,
-      y,
-      z: height,
-      visible: rank < LABELLED_PEAKS || Boolean(current),
-      text: `<b>${wrapText(shorten(cluster.label, 40), 16).map(escapeForPlotly).join("<br>")}</b> ${cluster.isim.toFixed(2)}`,
-      hovertext: `${countOf(cluster.size)}<br>Similarity ${cluster.isim.toFixed(2)}<br>Deviation ${cluster.deviation.toFixed(2)}`,
-      font: { size: width < 500 ? 9 : 12, color: current ? "#fff" : cluster.style.textColour },
-      bgcolor: current ? "#141b24" : "rgba(255,255,255,0.85)",
-      opacity: containsMatch(cluster) ? 1 : 0.25,
-      arrowhead: 0,
-      arrowwidth: 1,
-      arrowcolor: "#66717f",
-      ax: 0,
-      ay: -26,
-    };
+/** A canvas of peaks that turns by dragging or the arrow keys. `show(peaks)` replaces them. */
+function rotatablePlane() {
+  let [angle, peaks, clusterAt] = [null, [], () => null];
+  const label = "The communities as mountains. Arrow keys turn them, 0 resets the view.";
+  const plane = new Plane(label, [["⌂", "Reset the view", reset]], (context, width, height, taken) => {
+    if (peaks.length) clusterAt = paintTerrain(context, width, height, peaks, currentAngle(), taken);
   });
-
-function surfacePlot({ x, y, z, shade }, annotations, { clientWidth, clientHeight }) {
-  const lighting = { ambient: 0.8, diffuse: 0.3, specular: 0.02, roughness: 0.9 };
-  const still = { highlight: false };
-  const surface = {
-    type: "surface",
-    x,
-    y,
-    z,
-    surfacecolor: shade,
-    cmin: 0,
-    cmax: 1,
-    lighting,
-    contours: {
-      x: still,
-      y: still,
-      z: { ...still, show: true, color: "#eef4f8", width: 1, start: 0.1, end: 1, size: 0.1 },
+  // A tall canvas starts from higher up, which fills it better.
+  const currentAngle = () => angle ?? { turn: 0, tilt: clamp(plane.node.clientHeight / plane.node.clientWidth, 0.4, 0.75) };
+  function rotate(dx, dy) {
+    const { turn, tilt } = currentAngle();
+    angle = { turn: turn - dx * RADIANS_PER_PIXEL, tilt: clamp(tilt + dy * RADIANS_PER_PIXEL, ...TILTS) };
+    plane.redraw();
+  }
+  function reset() {
+    angle = null;
+    plane.redraw();
+  }
+  attachGestures(plane.canvas, {
+    onDrag: ({ dx, dy }) => rotate(dx, dy),
+    onTap(at) {
+      const cluster = clusterAt(at);
+      if (!cluster) return;
+      select(cluster);
+      if (cluster.children.length) collapsePanel();
     },
-  };
-  const [wide, deep] = [x.at(-1) - x[0], y.at(-1) - y[0]];
-  const size = (2.1 * Math.min(1, clientWidth / clientHeight / 1.2)) / Math.max(wide, deep);
-  const scene = {
-    annotations,
-    xaxis: { visible: false },
-    yaxis: { visible: false },
-    zaxis: { visible: false },
-    aspectratio: { x: wide * size, y: deep * size, z: 0.2 * size * Math.max(wide, deep) },
-    camera: { eye: { x: 0, y: -1.6, z: 1.35 }, center: { x: 0, y: -0.15, z: -0.12 } },
-  };
-  return [surface, { scene }];
-}
-
-/** For browsers without WebGL. */
-function contourPlot({ x, y, shade }, annotations) {
-  const contour = { type: "contour", x, y, z: shade, zmin: 0, zmax: 1, line: { width: 0 }, ncontours: 20 };
-  return [contour, { annotations, xaxis: { visible: false }, yaxis: { visible: false, scaleanchor: "x" } }];
+    onHover(at) {
+      const cluster = at && clusterAt(at);
+      plane.showTip(at, cluster, cluster && describePeak(cluster));
+    },
+  });
+  attachKeys(plane.canvas, {
+    ArrowLeft: () => rotate(-40, 0),
+    ArrowRight: () => rotate(40, 0),
+    ArrowUp: () => rotate(0, -20),
+    ArrowDown: () => rotate(0, 20),
+    0: reset,
+  });
+  function show(newPeaks) {
+    peaks = newPeaks;
+    plane.draw();
+  }
+  return { node: plane.node, show };
 }
 
 export const mountainsView = {
   id: "mountains",
   title: "Mountains",
-  caption:
-    "Height (the figure) is how alike a community's members are, volume is its size, and darker is more uniform.",
+  caption: "A peak's height and figure are its community's similarity, and its volume is the size.",
+  hint: "Choose one for its own peaks; drag to turn.",
   available: topClusters.length > 1,
   mount(body) {
-    const [ground, hasWebGL] = [terrain(mountains), Boolean(el("canvas").getContext("webgl"))];
-    const picture = chart("The communities as mountains", {
-      plotly_clickannotation: ({ index }) => select(mountains[index].cluster),
-    });
-    const ramp = el("i.ramp", {
-      style: `background:linear-gradient(to left,${SHADES.slice(1).map(([, shade]) => shade)})`,
-    });
-    body.append(
-      picture,
-      el(
-        "div.toolbar",
-        el("div.key", el("span", `Deviation ${leastDeviation.toFixed(2)}`, ramp, mostDeviation.toFixed(2))),
-      ),
-    );
+    const [path, key, picture] = [el("p.breadcrumbs"), el("div.key"), rotatablePlane()];
+    body.append(path, picture.node, el("div.toolbar", key, el("p.explanation", `${SIMILARITY} ${DEVIATION}`)));
     return () => {
-      const [trace, layout] = (hasWebGL ? surfacePlot : contourPlot)(
-        ground,
-        peakLabels(mountains, picture.clientWidth),
-        picture,
+      const chosen = ["cluster", "profile"].includes(state.selection?.kind) ? state.selection.path : [];
+      const opened = chosen.findLast((cluster) => cluster.children.length > 1);
+      const shown = opened?.children ?? topClusters;
+      const deviations = shown.map((cluster) => cluster.deviation);
+      const [least, most] = [Math.min(...deviations), Math.max(...deviations)];
+      const shade = ({ deviation }) => mix(SHADES.even, SHADES.uneven, (deviation - least) / (most - least || 1));
+      fill(path, drillPath(opened));
+      fill(key, deviationKey(least, most));
+      picture.show(
+        peaksOf(shown).map((peak) => {
+          const faint = !containsMatch(peak.cluster);
+          const colour = faint ? SHADES.unmatched : shade(peak.cluster);
+          return { ...peak, colour, faint, current: chosen.includes(peak.cluster) };
+        }),
       );
-      picture.draw([{ ...trace, colorscale: SHADES, showscale: false, hoverinfo: "skip" }], layout);
     };
   },
 };

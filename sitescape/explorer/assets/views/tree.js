@@ -1,11 +1,12 @@
 // The community tree: open a community to see its subcommunities, and at the lowest level its members.
 
 import { bar, el, empty, fill, paged } from "../dom.js";
-import { filterMatches, containsMatch, matches } from "../search.js";
-import { countOf, topClusters } from "../model.js";
+import { csvButton } from "../download.js";
+import { filterMatches, containsMatch, memberCount } from "../search.js";
+import { allClusters, countOf, topClusters } from "../model.js";
 import { itemButton } from "../components.js";
 import { state } from "../state.js";
-import { number, phrases } from "../text.js";
+import { phrases } from "../text.js";
 
 const MAX_INITIALLY_OPEN = 60; // with no more subcommunities than this, the top level starts open
 
@@ -17,13 +18,12 @@ function branch(cluster, branches) {
     "aria-label": `Contents of ${cluster.label}`,
     "aria-expanded": false,
   });
-  const hits = state.words.length > 0 && `${number(cluster.members.filter((member) => matches(member)).length)} of `;
   const line = el(
     "div.branch",
     toggle,
     el("div.name", itemButton(cluster), el("p.remark", phrases(cluster.keywords).slice(0, 6).join(" · "))),
     bar(cluster.size / topClusters[0].size, cluster.style.colour),
-    el("span.figure", hits, countOf(cluster.size)),
+    el("span.figure", memberCount(cluster, countOf)),
   );
   function open(wanted) {
     if (wanted && !below.firstChild)
@@ -45,13 +45,22 @@ const clusterList = (clusters, branches) =>
 const leaves = (cluster) =>
   paged(filterMatches(cluster.members), (member) => el("li", itemButton(member)), { into: el("ul.leaves"), first: 24 });
 
+const communityRows = () => [
+  ["Community", "Part of", "Size", "Similarity", "Deviation", "Key phrases"],
+  ...allClusters
+    .filter(containsMatch)
+    .map(({ label, parent, size, isim, deviation, keywords }) => [label, parent?.label, size, isim, deviation, keywords]),
+];
+
 export const treeView = {
   id: "communities",
   title: "Communities",
-  caption: "Each community divides into narrower ones. Open one to drill down to its members.",
+  caption: "Each community divides into narrower ones.",
+  hint: "Open one to drill down to its members.",
   available: topClusters.length > 0,
   mount(body) {
-    const tree = body.appendChild(el("div.tree"));
+    const tree = el("div.tree");
+    body.append(tree, csvButton("communities", communityRows));
     const branches = new Map();
     return ({ searched }) => {
       if (searched) {
