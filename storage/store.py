@@ -11,6 +11,7 @@ from storage.errors import SitescapeError, UserError
 APPLICATION_ID = 0x53495445  # "SITE"
 FORMAT = 2
 DEFAULT_PATH = "sitescape.db"
+MIN_SQLITE = (3, 38)  # the first with format(), and with JSON in every build
 
 StorePath = str | os.PathLike[str]
 
@@ -157,6 +158,11 @@ def _upgraded_copy(path: StorePath) -> sqlite3.Connection:
 
 def _format(path: Path, *, create: bool) -> int:
     """The format of the store at `path`, or 0 if it has yet to be created."""
+    if sqlite3.sqlite_version_info < MIN_SQLITE:
+        raise SitescapeError(
+            f"this Python has SQLite {sqlite3.sqlite_version}, and Sitescape needs {MIN_SQLITE[0]}.{MIN_SQLITE[1]} or"
+            " later; install it with a Python that has its own, as those from uv and conda-forge do"
+        )
     if path.is_dir():
         raise UserError(f"{path} is a folder; --db takes a file")
     if not path.exists() or path.stat().st_size == 0:

@@ -13,10 +13,13 @@ from storage.crawl.review import ACCEPTED, REJECTED, Site, SiteRow
 from storage.crawl.sites import boundaries
 from storage.errors import UserError
 from storage.store import DEFAULT_PATH, StorePath
+from storage.suggestions import did_you_mean
 from storage.web.boundaries import Boundaries, domain_of
 from storage.web.urls import from_typed, host_of, is_front_page, key_of
 
 log = logging.getLogger(__name__)
+
+_SUGGESTIONS = 10  # each compares a name with all others, and a sheet may have thousands of unknown ones
 
 Names = str | Iterable[str]
 
@@ -137,12 +140,13 @@ class SiteReviewer:
     def __init__(self, db: sqlite3.Connection) -> None:
         self.db = db
         self._boundaries = Boundaries(boundaries(db))
+        self._suggestions_left = _SUGGESTIONS
 
     def name_of(self, typed: str) -> str:
         """The site's name. A part of a site is refused, so that a decision on one page cannot apply to all of it."""
         if review.find(self.db, typed):
             return typed
-        url = _url(typed)
+        url = self._url(typed)
         name, prefix = self._boundaries.site_of(url), _prefix(url)
         whole = prefix.lower() == name.lower() or (is_front_page(url) and prefix.partition("/")[0] == name)
         if not whole:
@@ -153,7 +157,9 @@ class SiteReviewer:
         name = self.name_of(typed)
         if site := review.find(self.db, name):
             return site
-        log.warning("%s is new to the store; the decision applies when a crawl reaches it", name)
+        log.warning(
+            "%s is new to the store%s; the decision applies when a crawl reaches it", name, self._close_to(name)
+        )
         return review.add(self.db, name)
 
     def decide(self, typed: str, decision: str | None) -> str:
@@ -184,12 +190,12 @@ class SiteReviewer:
         return key
 
     def is_separate_site(self, typed: str) -> bool:
-        site = review.find(self.db, prefix := _prefix(_url(typed)))
+        site = review.find(self.db, prefix := _prefix(self._url(typed)))
         return site is not None and site.name == prefix
 
     def merge(self, name: str, other_name: str) -> None:
         if not review.find(self.db, self.name_of(name)):
-            raise UserError(f"there is no site {name} in the store to merge into")
+            raise UserError(f"there is no site {name} in the store to merge into{self._close_to(name)}")
         site, other = self.site(name), self.site(other_name)
         if other.id != site.id:
             review.merge(self.db, other, site)
@@ -198,7 +204,7 @@ class SiteReviewer:
 
     def split(self, typed: str) -> str:
         """The new site inherits the review of the site that it is split from."""
-        url = _url(typed)
+        url = self._url(typed)
         prefix, name = _prefix(url), self._boundaries.site_of(url)
         if "?" in url:
             raise UserError(f"{typed}: a site is split by subdomain or path, and not by what follows `?`")
@@ -219,6 +225,16 @@ class SiteReviewer:
                 url_ids = aliases.own_urls(self.db, self._boundaries, alias.name, [whole.id])
                 review.split(self.db, alias.name, url_ids, decision)
         return prefix
+
+    def _url(self, typed: str) -> str:
+        if "*" not in typed and (url := from_typed(typed)):
+            return url
+        close = self._close_to(typed)
+        raise UserError(f"{typed[:80]!r} is not a site or a profile{close}; write one such as example.com")
+
+    def _close_to(self, typed: str) -> str:
+        self._suggestions_left -= 1
+        return did_you_mean(typed, review.known_names(self.db)) if self._suggestions_left >= 0 else ""
 
 
 @contextmanager
@@ -245,12 +261,6 @@ def _decide(names: Names, decision: str | None, db: StorePath) -> list[str]:
 
 def _each(names: Names) -> list[str]:
     return [names] if isinstance(names, str) else list(names)
-
-
-def _url(typed: str) -> str:
-    if "*" not in typed and (url := from_typed(typed)):
-        return url
-    raise UserError(f"{typed[:80]!r} is not a site or a profile; write one such as example.com")
 
 
 def _prefix(url: str) -> str:

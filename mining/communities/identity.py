@@ -15,6 +15,7 @@ from storage import runs, state, store
 from storage.errors import UserError
 from storage.miners import maps
 from storage.miners.maps import ClusterRow
+from storage.suggestions import did_you_mean
 
 log = logging.getLogger(__name__)
 
@@ -38,7 +39,8 @@ def rename_cluster(cluster: int | str, name: str | None, db: store.StorePath = s
                 f"several clusters are called {cluster!r}; give an id: {', '.join(str(r.id) for r in found)}"
             )
         if not found:
-            raise UserError(f"there is no cluster {cluster!r}; `sitescape map` lists them")
+            close = did_you_mean(wanted, (row.name for row in rows))
+            raise UserError(f"there is no cluster {cluster!r}{close}; `sitescape map` lists them")
         renamed = found[0]._replace(user_label=" ".join((name or "").split()) or None)
         for row in rows:
             if row.parent_id == renamed.parent_id and row.id != renamed.id and row.name == renamed.name:

@@ -29,6 +29,7 @@ from storage import options as stored
 from storage.errors import UserError
 from storage.miners import maps, profiles
 from storage.miners.maps import ClusterRow
+from storage.suggestions import did_you_mean
 
 log = logging.getLogger(__name__)
 
@@ -175,7 +176,10 @@ def _classes(db: sqlite3.Connection, column: str) -> dict[str, str]:
     for heading, values in columns.items():
         if heading.casefold() == column.strip().casefold():
             return values
-    raise UserError(f"the profiles have no column {column!r}; their other columns are: {', '.join(columns) or 'none'}")
+    known = ", ".join(columns) or "none"
+    raise UserError(
+        f"the profiles have no column {column!r}{did_you_mean(column, columns)}; their other columns are: {known}"
+    )
 
 
 def _metrics(keys: list[str], ids: list[list[int]], known: dict[str, str]) -> list[ClusterMetrics]:

@@ -8,6 +8,7 @@ from storage import store
 from storage.crawl import sites
 from storage.errors import UserError
 from storage.miners import maps
+from storage.suggestions import did_you_mean
 from storage.web.boundaries import Boundaries
 from storage.web.urls import from_typed
 
@@ -92,7 +93,10 @@ def _resolve_key(db: sqlite3.Connection, text: str) -> str:
     found = maps.matching(db, text, Boundaries(sites.boundaries(db)).site_of(url) if url else None)
     found = [match for match in found if match[2]] or found
     if not found:
-        raise UserError(f"there is no profile {text!r}; `sitescape sql 'select key, name from profiles'` lists them")
+        close = did_you_mean(text, maps.profile_names(db))
+        raise UserError(
+            f"there is no profile {text!r}{close}; `sitescape sql 'select key, name from profiles'` lists them"
+        )
     if len(found) > 1:
         raise UserError(
             f"{text!r} matches several profiles; give a key: {', '.join(f'{k!r} ({n!r})' for k, n, _ in found)}"

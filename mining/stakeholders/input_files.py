@@ -1,5 +1,6 @@
 """Reads the inputs of `stakeholders`: companies, labels, review sheets and lexicons."""
 
+import logging
 import re
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
@@ -11,19 +12,24 @@ from mining.stakeholders.lexicon import TYPES, Cue, Lexicon, parse_cues
 from mining.stakeholders.names import Gazetteer, Party, name_key, names_in_title
 from mining.stakeholders.parties import named_key
 from storage.errors import UserError
+from storage.files.addresses import split_addresses
 from storage.files.cells import is_table_path
+from storage.files.company_columns import NAME, WEBSITES, website_column
 from storage.files.table_source import TableSource
 from storage.files.tables import Column, Row, comparison_key, read_table, skip_row
 from storage.miners import predictions, stakeholders
 from storage.sources.site_resolver import SiteResolver
+from storage.suggestions import did_you_mean
 from storage.web.urls import from_typed, key_of
 
 AUTOMATIC = "auto"  # in a review sheet, removes a correction
 NONE = "none"  # and this one removes the row
 
+log = logging.getLogger(__name__)
+
 _COMPANIES = (
-    Column("website", ("url", "site", "domain", "homepage", "company"), recognises=from_typed),
-    Column("name", ("company", "company name"), required=False),
+    website_column("website", "url", "site", "domain", *WEBSITES, "company"),
+    Column("name", NAME.aliases, required=False),
     Column("domains", ("other domains", "other sites"), required=False),
     Column("names", ("other names", "aliases"), required=False),
 )
@@ -116,8 +122,11 @@ def read_companies(
             files.append(Path(text))
         elif site := known.find(text):
             companies[site] = []
+            if site not in known.main and (close := did_you_mean(site, known.main)):
+                log.warning("%s is not in the store%s", site, close)
         else:
-            raise UserError(f"{text!r} is neither a web address nor the name of a site in the store")
+            close = did_you_mean(text, [*known.site_names.values(), *known.main])
+            raise UserError(f"{text!r} is neither a web address nor the name of a site in the store{close}")
     for each in files:
         for site, others in _listed(each, known):
             companies.setdefault(site, []).extend(others)
@@ -133,8 +142,9 @@ def read_companies(
 def _listed(file: TableSource, known: SiteLookup) -> list[tuple[str, list[str]]]:
     companies = []
     for row in read_table(file, _COMPANIES, plain_list=True):
-        if site := known.find(row["website"] or row["name"]):
-            others = [row["name"], *re.split(r"[;|,\s]+", row["domains"]), *re.split(r"[;|\n]", row["names"])]
+        website, *more = split_addresses(row["website"]) or [row["website"]]
+        if site := known.find(website or row["name"]):
+            others = [row["name"], *more, *re.split(r"[;|,\s]+", row["domains"]), *re.split(r"[;|\n]", row["names"])]
             companies.append((site, list(filter(None, map(str.strip, others)))))
         else:
             skip_row(file, row, f"{row['website'][:80]!r} is neither a web address nor the name of a known site")

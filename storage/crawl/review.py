@@ -96,6 +96,13 @@ def profiles_named(db: sqlite3.Connection, text: str) -> list[tuple[str, str | N
     return [(key, site) for key, site, name in rows if text.strip().casefold() in (key.casefold(), name.casefold())]
 
 
+def known_names(db: sqlite3.Connection) -> list[str]:
+    """The keys of all profiles, the names of imported ones, and the sites that have been reviewed."""
+    query = """select key from profiles union all select name from imported_profile
+        union all select name from site where review is not null"""
+    return [name for (name,) in db.execute(query)]
+
+
 def decide_profile(db: sqlite3.Connection, key: str, review: str | None) -> None:
     db.execute("delete from profile_review where key = ?", (key,))
     if review:

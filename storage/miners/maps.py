@@ -160,3 +160,8 @@ def common_citers(db: sqlite3.Connection, key: str, other_key: str, limit: int) 
     query = f"""select name from site where id in ({citers} intersect {citers}) and review is not 'rejected'
         order by (select count(*) from site_link where source_id = site.id), name limit ?"""
     return [name for (name,) in db.execute(query, (key, other_key, limit))]
+
+
+def profile_names(db: sqlite3.Connection) -> list[str]:
+    """Every key, name and site by which a user may refer to a profile."""
+    return [name for row in db.execute("select name, key, site from profiles") for name in row if name]

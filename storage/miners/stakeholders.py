@@ -55,7 +55,7 @@ def site_names(db: sqlite3.Connection) -> list[tuple[str, str, str]]:
 def seeds(db: sqlite3.Connection) -> list[tuple[str, str]]:
     """The site of each seed, and the user's name for it or ''."""
     query = """select site, coalesce((select value from json_each(attributes)
-        where lower(key) in ('name', 'company', 'company name')), '') from seeds"""
+        where lower(key) in ('name', 'company', 'company name', 'organization name', 'account name')), '') from seeds"""
     return db.execute(query).fetchall()
 
 

@@ -104,8 +104,9 @@ select p.key,
     coalesce(
         i.name,
         (
-            select value from json_each(seed.attributes) where trim(value) != '' and replace(lower(key), '_', ' ') in (
+            select value from json_each(seed.attributes) where trim(value) != '' and replace(replace(lower(key), '_', ' '), char(10), ' ') in (
                 'name', 'company', 'company name', 'organization', 'organisation', 'organization name', 'account name',
+                'organisation name', 'companyname', 'companies', 'company name latin alphabet', 'business name',
                 'firm', 'firma', 'firmenname', 'unternehmen', 'entreprise', 'société', 'empresa', '会社名', '企業名'
             )
             order by lower(key) = 'name'  -- beside a company's column, "name" is a person's
