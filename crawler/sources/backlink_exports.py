@@ -19,6 +19,8 @@ _PAGE_HEADINGS = (
     *("from url", "backlink", "url", "site", "referring domain", "root domain", "source", "domain"),
 )
 _TARGET_HEADINGS = ("target page", "target site", "link url", "url to", "to url", "destination url", "target")
+_PAGE = Column("referring page url", _PAGE_HEADINGS, recognises=from_typed, option="--url-column")
+_TARGET = Column("target url", _TARGET_HEADINGS, required=False, recognises=from_typed, option="--target-column")
 _LOST = Column("lost", ("lost link", "is lost", "date lost", "lost date", "flag deleted"), required=False)
 _SPAM = Column("is spam", required=False)
 # True, as spreadsheets of several languages save it; or 1, or a date in any form. Moz writes "--" for no date.
@@ -33,17 +35,12 @@ class BacklinkExport:
     def __init__(self, table: Table, target: str | None, url_column: str | None, target_column: str | None) -> None:
         source = table_source(table)
         self._table, self._default_target, self.dropped = source, target, Counter[str]()
-        page = Column("referring page url", _PAGE_HEADINGS, recognises=from_typed)
-        self._page_column = Column(url_column) if url_column else page
-        self._target_column = (
-            Column(target_column) if target_column else Column("target url", _TARGET_HEADINGS, required=False)
-        )
-        rows = read_table(source, [self._page_column, self._target_column, _LOST, _SPAM])
+        rows = read_table(source, [_PAGE.under(url_column or None), _TARGET.under(target_column or None), _LOST, _SPAM])
         sample = list(islice(rows, _SAMPLE_ROWS))
-        if not any(from_typed(row[self._page_column.name]) for row in sample):
+        if not any(from_typed(row[_PAGE.name]) for row in sample):
             advice = "; name their column with --url-column" if sample else ""
             raise UserError(f"{source} holds no linking pages{advice}")
-        if not target and not any(from_typed(row[self._target_column.name]) for row in sample):
+        if not target and not any(from_typed(row[_TARGET.name]) for row in sample):
             advice = "name the site with --target, or the column with --target-column"
             raise UserError(f"{source} does not say which site its pages link to; {advice}")
         self._rows = chain(sample, rows)
@@ -51,7 +48,7 @@ class BacklinkExport:
     def reports(self, resolver: SiteResolver) -> Iterator[ReportedLink]:
         default_target = resolver.require_site(self._default_target) if self._default_target else None
         for row in self._rows:
-            page, target_url = row[self._page_column.name], row[self._target_column.name]
+            page, target_url = row[_PAGE.name], row[_TARGET.name]
             if not (target := resolver.site(target_url) if target_url else default_target):
                 self._skip(row, f"its target, {target_url[:80]!r}, is not a web address")
             elif not (report := resolver.report(target, page)):
