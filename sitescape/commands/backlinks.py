@@ -40,8 +40,8 @@ def command(sites: tuple[str, ...], format_: str, db: Path, **options: Any) -> N
     """Collect the pages that link to sites, and verify each.
 
     SITE is a domain or a seed file; without any, the store's seeds and earlier targets are used. The sources are store
-    (its links and imports), wikipedia, hackernews and stackexchange; dataforseo once its key is set; and commoncrawl
-    with --graph.
+    (its links and imports), wikipedia, hackernews and stackexchange; dataforseo and ahrefs once their key is set; and
+    commoncrawl with --graph.
     """
     with progress_bar() as progress:
         found = sitescape.backlinks(sites, db, progress=progress, **options)

@@ -42,7 +42,7 @@ def command(
     """Search several sources at once, fuse their results and fetch the pages.
 
     Each QUERY is one search: put quotes around its words. The sources are wikipedia, hackernews, openalex and tavily;
-    searxng and mojeek once their address or key is set; and marginalia when named.
+    searxng, mojeek and serper once their address or key is set; and dataforseo and marginalia when named.
     """
     if queries and file:
         raise click.UsageError("give queries or --queries, not both")
