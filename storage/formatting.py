@@ -49,8 +49,13 @@ def pluralize(count: int, noun: str) -> str:
     return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
+def unique_names(columns: Sequence[str]) -> list[str]:
+    """A duplicate column name gets its position as a suffix."""
+    return [name if name not in columns[:n] else f"{name}_{n + 1}" for n, name in enumerate(columns)]
+
+
 def as_json(columns: Sequence[str], rows: Rows) -> Iterator[str]:
-    """A JSON object for each row. A duplicate column name gets its position as a suffix."""
+    """A JSON object for each row."""
     encode = json.JSONEncoder(ensure_ascii=False, default=escape_formula).encode
-    names = [name if name not in columns[:n] else f"{name}_{n + 1}" for n, name in enumerate(columns)]
+    names = unique_names(columns)
     return (_escape_controls(encode(dict(zip(names, row, strict=True)))) for row in rows)

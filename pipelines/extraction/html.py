@@ -42,7 +42,7 @@ def read_html(url: str, source: bytes, fields: Sequence[Field], *, xhtml: bool =
     microdata = organization.from_microdata(tree) if b"itemtype=" in source else None
     marked = mark(tree.root)
     elements = marked.elements
-    resolve = resolver(_base(url, elements["base"]))
+    resolve = resolver(base_url(url, elements["base"]))
     read_metadata(content, elements, resolve)
     if content.redirect == url:  # a reload
         content.redirect = content.redirect_kind = None
@@ -71,6 +71,6 @@ def _read_text(content: Content, layout: Layout, kept: list[bool]) -> None:
     content.sketch = sketch("\n".join([line for line, linked in lines if 2 * linked < len(line)]))
 
 
-def _base(url: str, bases: list[LexborNode]) -> str:
+def base_url(url: str, bases: list[LexborNode]) -> str:
     hrefs = (base.attributes["href"] or "" for base in bases if "href" in base.attributes)
     return (urls.resolve(url, href) if (href := next(hrefs, "")) else None) or url

@@ -16,7 +16,7 @@ from pipelines.extraction.zones import ARTICLE, ASIDE, COMMENTS, FOOTER, HEADER,
 _CANDIDATES = frozenset({HEADER, NAVIGATION, FOOTER, ASIDE, NOTICE, COMMENTS})
 _CONSENT = re.compile(r"accept|agree|consent|privacy|brows|device|site|akzept|zustimm|acept|accett", re.IGNORECASE)
 _MIN_ARTICLE_LENGTH = 1_000  # characters of prose that are enough to be a page's content
-_MIN_REPEAT_LENGTH = 50  # characters: shorter lines may repeat
+MIN_REPEAT_LENGTH = 50  # characters: shorter lines may repeat
 _WRAPPER_SHARE = 0.5  # of the prose: a zone with more may be wrapped around the content
 _CONTAINER_SHARES = ((MAIN, 0.3), (ARTICLE, 0.6))  # the share of the prose that the element must exceed
 
@@ -59,7 +59,7 @@ def main_lines(layout: Layout, dropped: list[Zone]) -> list[bool]:
 def without_repeats(lines: Iterable[str]) -> Iterable[str]:
     """Drop repeats of long lines: pages hold a copy for each screen size. Short lines may repeat, as in tables."""
     return {
-        line if len(line) >= _MIN_REPEAT_LENGTH else number: line for number, line in enumerate(lines) if line
+        line if len(line) >= MIN_REPEAT_LENGTH else number: line for number, line in enumerate(lines) if line
     }.values()
 
 

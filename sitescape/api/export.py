@@ -6,7 +6,7 @@ from storage.store import DEFAULT_PATH, StorePath
 
 
 def export(what: str, out: StorePath, db: StorePath = DEFAULT_PATH, *, knows: float | None = None) -> str:
-    """Write a view, a query's rows, a graph, the taxonomy or a web archive, and return a summary of what was written.
+    """Write a view, a query's rows, the pages, a graph or the taxonomy, and return a summary of what was written.
 
     The extension of `out` selects the format. In FOAF, two people know each other if their overlap is `knows` or more.
 

@@ -1,12 +1,13 @@
 """Reading the store with SQL or full-text search."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from mining.companies.update import update_before_reading
 from storage import store
 from storage.errors import UserError
+from storage.formatting import Rows
 from storage.reports import fulltext, queries
 from storage.reports.queries import Parameters
 from storage.store import DEFAULT_PATH, StorePath
@@ -23,6 +24,12 @@ class RowStream:
         return self.rows
 
 
+class Records(list[dict[str, Any]]):
+    """Rows as dicts. It knows the names of its columns, so that an empty result gives a DataFrame with them."""
+
+    names: list[str]
+
+
 def sql(query: str, parameters: Parameters = (), db: StorePath = DEFAULT_PATH) -> RowStream:
     """Run a read-only SQL query and stream its rows as tuples, so that a result may be larger than memory.
 
@@ -34,13 +41,13 @@ def sql(query: str, parameters: Parameters = (), db: StorePath = DEFAULT_PATH) -
 
 
 def query(sql: str, parameters: Parameters = (), db: StorePath = DEFAULT_PATH) -> list[dict[str, Any]]:
-    """Run a read-only SQL query and return all its rows as dicts, ready for `pandas.DataFrame`.
+    """Run a read-only SQL query and return all its rows as dicts, which `dataframe` takes.
 
     >>> sitescape.query("select count(*) as clusters from clusters where level = ?", [1])
     [{'clusters': 7}]
     """
     rows = _stream(sql, parameters, db)
-    return [dict(zip(rows.columns, row, strict=True)) for row in rows]
+    return _records(rows.columns, rows)
 
 
 def find(
@@ -63,7 +70,13 @@ def find(
             hits = find_by_meaning(connection, words, limit)
         else:
             hits = fulltext.find(connection, words, limit)
-        return [dict(zip(fulltext.COLUMNS, hit, strict=True)) for hit in hits]
+        return _records(fulltext.COLUMNS, hits)
+
+
+def _records(columns: Sequence[str], rows: Rows) -> Records:
+    records = Records(dict(zip(columns, row, strict=True)) for row in rows)
+    records.names = list(columns)
+    return records
 
 
 def _stream(statement: str, parameters: Parameters, db: StorePath) -> RowStream:

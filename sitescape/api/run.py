@@ -11,21 +11,24 @@ from mining.map.options import MAP_DEFAULTS, MapOptions
 from sitescape.api.arguments import accepted_by
 from sitescape.api.crawl import crawl
 from sitescape.api.progress import Progress
-from sitescape.api.report import DEFAULT_REPORT, report
-from sitescape.explorer.report import Report, check_report_path
+from sitescape.api.report import DEFAULT_REPORT, InlineReport, report
+from sitescape.explorer.report import check_report_path
 from storage import options as stored
 from storage.reports.status import Status
 from storage.store import DEFAULT_PATH, StorePath
 
 if TYPE_CHECKING:
-    from mining.map.make_map import MapResult
+    from sitescape.api.map import StoredMap
 
 
 @dataclass(frozen=True)
 class RunResult:
     crawl: Status
-    map: "MapResult"
-    report: Report
+    map: "StoredMap"
+    report: InlineReport
+
+    def _repr_html_(self) -> str:
+        return self.report._repr_html_()
 
 
 def run(
@@ -97,7 +100,7 @@ def run(
     status = crawl(**accepted_by(crawl, arguments | {"reset": [name for name in forgotten if name in REMEMBERED]}))
     if on_crawled:
         on_crawled(status)
-    from mining.map.make_map import make_map  # after the crawl, so that its libraries do not add to the crawl's memory
+    from sitescape.api.map import map_store  # after the crawl, so that its libraries do not add to the crawl's memory
 
-    mapped = make_map(**accepted_by(make_map, arguments | {"reset": map_reset}))
+    mapped = map_store(**accepted_by(map_store, arguments | {"reset": map_reset}))
     return RunResult(status, mapped, report(out, db, title=title, columns=columns))

@@ -19,14 +19,16 @@ from sitescape.terminal import db_option
 )
 @db_option
 def command(what: str, out: Path, knows: float | None, db: Path) -> None:
-    """Write a view, a graph or the taxonomy for another program.
+    """Write a view, the pages, a graph or the taxonomy for another program.
 
     \b
     WHAT                                extension of FILE
-    any view, map, or a SELECT query    .csv .xlsx .jsonl
+    any view, map, or a SELECT query    .csv .xlsx .jsonl .parquet
+    markdown                            .jsonl .parquet, or none for a folder
     map, links, stakeholders, groups    .gexf .graphml .json (VOSviewer)
     taxonomy                            .ttl .rdf .nt .jsonld (SKOS) .owl (OWL)
     groups                              .ttl .rdf .nt .jsonld (FOAF)
     warc                                .warc.gz
+    datasette                           .json (its metadata)
     """
     click.echo(f"Wrote {sitescape.export(what, out, db, knows=knows)} to {out}.")

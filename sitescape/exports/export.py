@@ -1,21 +1,24 @@
 """Selects an export writer by the requested data and the file extension."""
 
 import sqlite3
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
 from mining.companies.update import update_before_reading
 from sitescape.exports import graph_files
 from sitescape.exports.companies import write_companies
-from sitescape.exports.networks import NETWORKS, profile_nodes
+from sitescape.exports.datasette import write_metadata
+from sitescape.exports.networks import NETWORKS, map_table
+from sitescape.exports.parquet import write_parquet
 from storage import store
 from storage.errors import UserError
 from storage.files import sheets
 from storage.files.output import atomic_write, check_writable, file_extension
-from storage.formatting import pluralize
-from storage.reports import graphs, queries
+from storage.formatting import Rows, pluralize
+from storage.reports import documents, graphs, queries
 
+_ROW_EXTENSIONS = (*sheets.EXTENSIONS, ".parquet")
 _RDF_EXTENSIONS = (".ttl", ".rdf", ".nt", ".jsonld")
 
 Writer = Callable[[sqlite3.Connection, Path], str]  # returns a description of what it wrote
@@ -24,17 +27,20 @@ Writer = Callable[[sqlite3.Connection, Path], str]  # returns a description of w
 def export(
     what: str, out: store.StorePath, db: store.StorePath = store.DEFAULT_PATH, *, knows: float | None = None
 ) -> str:
-    """Write a view, a query's rows, a graph, the taxonomy or the archive. Returns a description of the output.
+    """Write a view, a query's rows, the pages, a graph or the taxonomy. Returns a description of the output.
 
     In FOAF, `knows` is the minimum page overlap at which two people get a foaf:knows relation.
     """
     out = Path(out)
-    check_writable(out)
-    update_before_reading(db, what if out.suffix.lower() in sheets.EXTENSIONS and what != "map" else None)
+    what = what.strip()
+    is_folder = what.lower() == "markdown" and _names_folder(out)
+    if not is_folder:
+        check_writable(out)
+    update_before_reading(db, what if out.suffix.lower() in _ROW_EXTENSIONS and what != "map" else None)
     with store.reading(db) as connection:
         graphs.begin_snapshot(connection)
-        writers = _writers(connection, what.strip())
-        writer = writers[file_extension(out, writers)]
+        writers = _writers(connection, what, Path(db))
+        writer = _markdown if is_folder else writers[file_extension(out, writers)]
         if knows is None:
             return writer(connection, out)
         if writer is not _foaf:
@@ -42,15 +48,17 @@ def export(
         return _foaf(connection, out, knows)
 
 
-def _writers(db: sqlite3.Connection, what: str) -> dict[str, Writer]:
+def _writers(db: sqlite3.Connection, what: str, path: Path) -> dict[str, Writer]:
     """The writers available for `what`, by file extension."""
     if what.lower().split()[:1] in (["select"], ["with"]):
-        return dict.fromkeys(sheets.EXTENSIONS, partial(_query, what))
+        return dict.fromkeys(_ROW_EXTENSIONS, partial(_query, what))
     formats: list[tuple[str, tuple[str, ...], Writer]] = [
-        *((view, sheets.EXTENSIONS, partial(_query, graphs.whole_view(view))) for view in queries.views(db)),
+        *((view, _ROW_EXTENSIONS, partial(_view, view)) for view in queries.views(db)),
         *((name, graph_files.EXTENSIONS, partial(_network, name)) for name in NETWORKS),
         ("companies", (".csv", ".xlsx"), write_companies),
-        ("map", sheets.EXTENSIONS, _map_sheet),
+        ("map", _ROW_EXTENSIONS, _map_sheet),
+        ("markdown", (".jsonl", ".parquet"), _markdown),
+        ("datasette", (".json",), lambda _, out: write_metadata(path.stem, out)),
         ("taxonomy", _RDF_EXTENSIONS, partial(_taxonomy, False)),
         ("taxonomy", (".owl",), partial(_taxonomy, True)),
         ("skos", _RDF_EXTENSIONS, partial(_taxonomy, False)),
@@ -66,16 +74,37 @@ def _writers(db: sqlite3.Connection, what: str) -> dict[str, Writer]:
     return writers
 
 
-def _query(query: str, db: sqlite3.Connection, out: Path) -> str:
+def _query(query: str, db: sqlite3.Connection, out: Path, declared: Mapping[str, str] | None = None) -> str:
     cursor = queries.select(db, query)
-    return pluralize(sheets.write_sheet(out, queries.columns(cursor), cursor), "row")
+    return pluralize(_write_rows(out, queries.columns(cursor), cursor, declared), "row")
+
+
+def _view(view: str, db: sqlite3.Connection, out: Path) -> str:
+    return _query(graphs.whole_view(view), db, out, queries.declared_types(db, view))
 
 
 def _map_sheet(db: sqlite3.Connection, out: Path) -> str:
-    nodes = profile_nodes(db)
-    columns = list(dict.fromkeys(name for node in nodes.values() for name in node if name != "colour"))
-    rows = ([key, *map(node.get, columns)] for key, node in nodes.items())
-    return pluralize(sheets.write_sheet(out, ["key", *columns], rows), "row")
+    return pluralize(_write_rows(out, *map_table(db)), "row")
+
+
+def _write_rows(out: Path, columns: Sequence[str], rows: Rows, declared: Mapping[str, str] | None = None) -> int:
+    if file_extension(out, _ROW_EXTENSIONS) == ".parquet":
+        return write_parquet(out, columns, rows, declared)
+    return sheets.write_sheet(out, columns, rows)
+
+
+def _markdown(db: sqlite3.Connection, out: Path) -> str:
+    from sitescape.exports.markdown.pages import MarkdownPage, read_pages, write_folder
+
+    if not (url_ids := documents.distinct_pages(db)):
+        raise UserError("the store holds no pages; start with `sitescape crawl SEEDS`")
+    pages = read_pages(db, url_ids)
+    count = write_folder(pages, out) if _names_folder(out) else _write_rows(out, MarkdownPage._fields, pages)
+    return f"{pluralize(count, 'page')} as Markdown"
+
+
+def _names_folder(out: Path) -> bool:
+    return not out.suffix or out.is_dir()
 
 
 def _network(name: str, db: sqlite3.Connection, out: Path) -> str:

@@ -24,6 +24,13 @@ def profile_nodes(db: sqlite3.Connection) -> dict[str, Record]:
     return {profile["key"]: _profile_node(profile) for profile in profiles}
 
 
+def map_table(db: sqlite3.Connection) -> tuple[list[str], list[list[object]]]:
+    """The columns, and a row for each profile with its position, importance and cluster at each level."""
+    nodes = profile_nodes(db)
+    columns = list(dict.fromkeys(name for node in nodes.values() for name in node if name != "colour"))
+    return ["key", *columns], [[key, *map(node.get, columns)] for key, node in nodes.items()]
+
+
 def _profile_node(profile: Record) -> Record:
     node = {name: profile[name] for name in ("label", "site", "url", "phrases", "pages", "importance", "x", "y")}
     for cluster in profile["clusters"]:

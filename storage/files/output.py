@@ -49,6 +49,30 @@ def atomic_write(out: Path) -> Iterator[Path]:
         raise SitescapeError(f"cannot write {out}: {error.strerror or error}") from error
 
 
+@contextmanager
+def atomic_folder(out: Path) -> Iterator[Path]:
+    """A temporary folder that becomes `out` if the block succeeds. No file is ever replaced or deleted."""
+    target = out.resolve()
+    if not target.parent.is_dir():
+        raise UserError(f"cannot write {out}: there is no folder {out.parent}")
+    try:
+        exists = target.exists()
+        if exists and (not target.is_dir() or any(target.iterdir())):
+            raise UserError(f"{out} exists; name a new or empty folder")
+        # An existing folder is filled and not replaced, since it may be a mount point or the current folder.
+        with TemporaryDirectory(prefix=".sitescape-", dir=target if exists else target.parent) as scratch:
+            temporary = Path(scratch, "folder")
+            temporary.mkdir()
+            yield temporary
+            if exists:
+                for child in list(temporary.iterdir()):
+                    child.rename(target / child.name)
+            else:
+                temporary.rename(target)
+    except OSError as error:
+        raise SitescapeError(f"cannot write {out}: {error.strerror or error}") from error
+
+
 def xml_text(text: str) -> str:
     """The text with the characters that XML forbids replaced by U+FFFD."""
     return _NOT_XML.sub("\ufffd", text)

@@ -27,6 +27,11 @@ def views(db: sqlite3.Connection) -> list[str]:
     return [name for (name,) in db.execute("select name from sqlite_schema where type = 'view' order by name")]
 
 
+def declared_types(db: sqlite3.Connection, view: str) -> dict[str, str]:
+    """The SQL type of each of a view's columns. That of a computed one is empty or BLOB."""
+    return dict(db.execute("select name, type from pragma_table_info(?)", (view,)))
+
+
 def _only_reading(action: int, name: str | None, argument: str | None, *_: str | None) -> int:
     """`query_only` stops writes to tables; ATTACH, VACUUM INTO and a PRAGMA could still change files."""
     sets = action == sqlite3.SQLITE_PRAGMA and argument and not (name or "").lower().endswith(("info", "list", "check"))

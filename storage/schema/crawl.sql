@@ -201,7 +201,8 @@ select url.url, site.name as site, v.status, v.title, v.text, coalesce(v.main_te
     v.language, page.depth, page.relevance, page.fetch_order, page.fetched_at,
     v.description, v.headings, v.alt_text, v.canonical, v.organization, v.content_type, v.error, v.fields,
     (select original.url from url as original where original.id = page.duplicate_of) as duplicate_of,
-    v.verdict, v.verdict_reason, v.noindex, v.truncated, stale.since as stale_since, stale.reason as stale_reason
+    v.verdict, v.verdict_reason, v.noindex, v.truncated, stale.since as stale_since, stale.reason as stale_reason,
+    page.version_id  -- its rowid in page_search
 from page
 join url on url.id = page.url_id
 join site on site.id = url.site_id

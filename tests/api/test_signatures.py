@@ -51,7 +51,7 @@ def comparable(default):
 
 
 def test_every_command_has_a_function_and_every_function_a_command():
-    assert sorted([*COMMANDS, "query"]) == sorted(FUNCTIONS)
+    assert sorted([*COMMANDS, "query", "dataframe"]) == sorted(FUNCTIONS)
 
 
 @pytest.mark.parametrize("name", FUNCTIONS)

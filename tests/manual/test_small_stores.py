@@ -60,6 +60,7 @@ LINES = """
     review queue | review undo
     run --delay 0 | import warc w.warc.gz | import profiles profiles.csv | map | report
     companies | export companies --out c.xlsx | similar --text solar | find --meaning solar
+    markdown | markdown a.test | export markdown --out p.jsonl | export datasette --out d.json
     schedule list | schedule run | schedule add job @daily -- changes | schedule remove job
 """
 COMMANDS = [line.strip() for line in LINES.strip().replace("\n", "|").split("|")]

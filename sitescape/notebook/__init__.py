@@ -1,0 +1,1 @@
+"""Results in a notebook: as DataFrames, and the map inline."""

@@ -1,0 +1,37 @@
+import json
+
+import pytest
+
+import sitescape
+from storage.errors import UserError
+
+LINES = """{"Company": "Äcme", "description": "Anvils\\nand rockets", "id": 7.0, "size": NaN}
+
+{"description": "a, b", "Company": "Bolt", "tags": ["x", 2], "owner": {"name": "C"}, "listed": true, "id": null}
+"""
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_profiles_are_imported(encoding, project):
+    (project.folder / "a.jsonl").write_text(LINES, encoding=encoding, newline="\r\n")
+    assert sitescape.import_profiles(project.folder / "a.jsonl", project.db) == 2
+    acme, bolt = project.rows("select key, name, description, attributes from imported_profile order by key")
+    assert acme == ("7", "Äcme", "Anvils\nand rockets", "{}")
+    assert json.loads(bolt[3]) == {"tags": "x, 2", "owner": '{"name": "C"}', "listed": "true"}
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (LINES + '{"Company": "Cut', "line 4: not JSON"),
+        ("[" * 100_000, "line 1: not JSON"),
+        ('[{"name": "a"}]', "line 1: each line must hold one object"),
+        ('{"name": "a"}', "no column 'description'"),
+        ("", "is empty"),
+    ],
+    ids=lambda value: value[-20:],
+)
+def test_a_bad_file_is_refused_with_its_cause(text, message, project):
+    (project.folder / "a.jsonl").write_text(text, encoding="utf-8")
+    with pytest.raises(UserError, match=message):
+        sitescape.import_profiles(project.folder / "a.jsonl", project.db)
