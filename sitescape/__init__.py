@@ -19,6 +19,7 @@ _FUNCTIONS = {
     "companies": "mining.companies.listing:list_companies",
     "concepts": "mining.concepts.key_concepts:find_key_concepts",
     "crawl": "sitescape.api.crawl:crawl",
+    "dataframe": "sitescape.notebook.frames:dataframe",
     "demo": "sitescape.api.demo:demo",
     "explain": "crawler.strategies.explain:explain",
     "export": "sitescape.api.export:export",
@@ -28,7 +29,8 @@ _FUNCTIONS = {
     "import_backlinks": "sitescape.api.backlinks:import_backlinks",
     "import_profiles": "mining.profiles.importing:import_profiles",
     "import_warc": "sitescape.api.extract:import_warc",
-    "map": "mining.map.make_map:make_map",
+    "map": "sitescape.api.map:map_store",
+    "markdown": "sitescape.api.markdown:markdown",
     "model": "sitescape.api.model:model",
     "query": "sitescape.api.query:query",
     "rename": "mining.communities.identity:rename_cluster",
@@ -66,6 +68,7 @@ __all__ = [
     "companies",
     "concepts",
     "crawl",
+    "dataframe",
     "demo",
     "explain",
     "export",
@@ -76,6 +79,7 @@ __all__ = [
     "import_profiles",
     "import_warc",
     "map",
+    "markdown",
     "model",
     "query",
     "rename",
@@ -123,7 +127,6 @@ if TYPE_CHECKING:
     from mining.communities.identity import rename_cluster as rename
     from mining.companies.listing import list_companies as companies
     from mining.concepts.key_concepts import find_key_concepts as concepts
-    from mining.map.make_map import make_map as map
     from mining.profiles.importing import import_profiles
     from mining.similarity.similar import similar_profiles as similar
     from mining.stakeholders.find_stakeholders import type_stakeholders as stakeholders
@@ -133,6 +136,8 @@ if TYPE_CHECKING:
     from sitescape.api.export import export
     from sitescape.api.extract import extract, import_warc
     from sitescape.api.groups import groups
+    from sitescape.api.map import map_store as map
+    from sitescape.api.markdown import markdown
     from sitescape.api.model import model
     from sitescape.api.query import find, query, sql
     from sitescape.api.report import report
@@ -141,6 +146,7 @@ if TYPE_CHECKING:
     from sitescape.api.search import search
     from sitescape.api.serve import serve
     from sitescape.api.status import status
+    from sitescape.notebook.frames import dataframe
 else:
 
     def __getattr__(name: str) -> object:

@@ -3,8 +3,9 @@
 import sqlite3
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -36,6 +37,13 @@ from storage.miners import predictions, profiles
 _PAGE_BUDGET, _PROFILE_BUDGET = Budget(100_000_000, 1_000, 5_000), Budget(100_000_000, 2_000, 10_000)
 
 
+class Labelled(NamedTuple):
+    key: str  # of a page, its URL
+    label: str
+    confidence: float
+    source: str  # "label" if the user gave it, else "model"
+
+
 @dataclass(frozen=True)
 class Classified:
     kind: str  # "page" or "profile"
@@ -43,6 +51,7 @@ class Classified:
     predicted: Counter[str]  # the rest, by class; it lists every class
     without_text: int  # left out, since descriptions cannot classify an item without text
     scores: dict[str, tuple[float, float]]  # cross-validated accuracy and macro-F1 of "classifier" and "majority"
+    rows: list[Labelled] = field(repr=False)
 
 
 @dataclass(frozen=True)
@@ -101,7 +110,7 @@ def classify(
         predictions.save(connection, kind, rows)
     predicted = Counter(dict.fromkeys(names, 0))
     predicted.update(label for _, label, _, source in rows if source == "model")
-    return Classified(kind, Counter(given.values()), predicted, len(items.keys) - len(rows), scores)
+    return Classified(kind, Counter(given.values()), predicted, len(items.keys) - len(rows), scores, rows)
 
 
 def _pages(db: sqlite3.Connection, file: LabelFile | None) -> _Items:
@@ -162,13 +171,11 @@ def _predict(
     return probabilities, {"classifier": scores, "majority": majority(labels)} if scores else {}
 
 
-def _rows(
-    items: _Items, given: dict[int, str], names: list[str], probabilities: Array
-) -> Iterator[tuple[str, str, float, str]]:
+def _rows(items: _Items, given: dict[int, str], names: list[str], probabilities: Array) -> Iterator[Labelled]:
     has_text = np.diff(items.collection.index.emphasis.indptr) > 0
     best, confidence = probabilities.argmax(axis=1).tolist(), probabilities.max(axis=1).tolist()
     for index, key in enumerate(items.keys):
         if index in given:
-            yield key, given[index], 1, "label"
+            yield Labelled(key, given[index], 1.0, "label")
         elif given or has_text[index]:
-            yield key, names[best[index]], round(confidence[index], 4), "model"
+            yield Labelled(key, names[best[index]], round(confidence[index], 4), "model")

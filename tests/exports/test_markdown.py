@@ -31,7 +31,7 @@ def shown(markdown):
     ("html", "expected"),
     [
         ("<h1>A<br><b>b</b></h1><h3>C #<a href='#c'>¶</a></h3>", "# A b\n\n### C \\#"),
-        ("<p>a<br>b<br><br>c</p>d", "a  \nb\n\nc d"),
+        ("<p>a<br>b<br><br>c</p>d", "a  \nb\n\nc\n\nd"),
         ("<p>a <b> b </b><i>c</i>, <b>d:</b>e <code>f`g</code></p>", "a **b** *c*, d:e `` f`g ``"),
         ("<ol start=9><li>a<li>b<ul><li>c<li>d</ul></ol>", "9. a\n10. b\n\n    - c\n    - d"),
         ("<blockquote><p>a<p>b</blockquote>", "> a\n>\n> b"),
@@ -42,7 +42,7 @@ def shown(markdown):
             "<table><tr><td rowspan=2>a<td colspan=2>b<tr><td><img alt=Yes><td><p>c<div class=menu>d</div></table>",
             "|  |  |  |\n| --- | --- | --- |\n| a | b |  |\n|  | Yes | c d |",
         ),
-        ("<table><tr><td><h1>a</h1><td>b<tr><td>c<td>d</table>", "# a\n\nb\n\nc\n\nd"),
+        ("<table><tr><td><h1>a</h1><td>b<tr><td>c<td>d</table>", "# a\n\nb\n\nc d"),
         ("Go!<a href='../x (1)#y'>there</a>", "Go\\![there](http://a.test/x%20%281%29#y)"),
         ("<base href=//b.test><a href='/?token=1'>a<img alt=b></a>", "[a](http://b.test/)"),
         ("a <a href=/><img alt=Acme></a> <img alt=b src=c>", "a [Acme](http://a.test/)"),
