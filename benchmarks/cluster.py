@@ -24,7 +24,8 @@ from crawler.options import CrawlOptions
 from crawler.recording.writer import CrawlWriter
 from crawler.seeds import read_seeds
 from pipelines.anchors import AnchorPipeline
-from pipelines.extraction.parser_process import Job, parse
+from pipelines.extraction.job import Job
+from pipelines.extraction.parser_process import parse
 from pipelines.items import PageItem
 from pipelines.link_graph import LinkGraphPipeline
 from storage import limits, runs, store
@@ -176,7 +177,8 @@ def worker_stages():
 
 def fetched(entry, body, stages):
     item = PageItem(entry.url, 200 if body else 404, [("Content-Type", "text/html")], b"", "zstd", entry=entry)
-    item.content, item.payload = parse(Job(entry.url, body or b"", "", "text/html", None, (), limits.BODY_BYTES))
+    packed, item.payload = parse(Job(entry.url, body or b"", "", item.status, item.headers, (), limits.BODY_BYTES))
+    item.set_packed(packed)
     item.follow = True
     for stage in stages:
         stage.process_item(item)

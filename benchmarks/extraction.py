@@ -22,7 +22,7 @@ from pathlib import Path
 from lxml import etree
 
 from mining.text.html_tree import decode
-from pipelines.extraction import extract
+from pipelines.extraction.body import extract
 from pipelines.extraction.resolver import resolver
 from storage.files.warc import read_warc, write_warc
 from storage.web import urls

@@ -11,7 +11,7 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from pipelines.extraction import extract
+from pipelines.extraction.body import extract
 from pipelines.extraction.language import language_of
 from storage.crawl import verdicts
 

@@ -1,11 +1,12 @@
 """The result of fetching a URL, and the result of committing a batch of those."""
 
+import math
 from dataclasses import dataclass, field
 from typing import ClassVar
 
 from pipelines.items import PageItem
 from pipelines.spider_output import SpiderOutput
-from storage.crawl.frontier import Entry
+from storage.crawl.frontier import CRAWL, Entry
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +50,10 @@ class CommitResult:
     changed: dict[str, float] = field(default_factory=dict)  # domains whose queues changed: the best new priority
     closed_sites: set[int] = field(default_factory=set)
     domains: list[tuple[str, float]] | None = None  # if any queue may have changed: all that have waiting URLs
+    spent: dict[int, int] = field(default_factory=dict)  # by site: its pages so far, where that has changed
+    queue: int = CRAWL
+    window: float = math.inf  # these two are the strategy's
+    stop_reason: str | None = None
 
     def add_priority(self, domain: str, priority: float) -> None:
         if priority > self.changed.get(domain, -1):

@@ -19,14 +19,19 @@ class AnchorPipeline(Stage):
     def process_item(self, item: PageItem) -> PageItem:
         if self._after_users_stages:
             validate(item)
-        if item.content.verdict != verdicts.PAGE:
-            item.content.anchors = []  # menus, or the links of whoever answers in the site's place
-        item.leads = leads_of(item)
+        if not item.is_still_packed:
+            select_anchors(item)
         return item
 
     @cached_property
     def _after_users_stages(self) -> bool:
         return bool(self.crawler.settings.getdict("ITEM_PIPELINES"))
+
+
+def select_anchors(item: PageItem) -> None:
+    if item.content.verdict != verdicts.PAGE:
+        item.content.anchors = []  # menus, or the links of whoever answers in the site's place
+    item.leads = leads_of(item)
 
 
 def leads_of(item: PageItem) -> dict[str, list[Anchor]]:

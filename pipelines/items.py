@@ -1,7 +1,11 @@
 """The item that passes through the pipelines, and its parts."""
 
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+import pickle
+from collections.abc import Iterable
+from dataclasses import dataclass, field, fields
+from itertools import repeat
+from operator import attrgetter
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pipelines.spider_output import SpiderOutput
 from storage.content_encoding import decode
@@ -53,6 +57,24 @@ class Content:
     def needs_javascript(self) -> bool:
         return self.verdict == verdicts.SCRIPT_SHELL
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A named tuple runs Python code both to be pickled and to be loaded. As columns, anchors need none."""
+        return _content_from_columns, (_all_but_anchors(self), list(zip(*self.anchors, strict=True)))
+
+
+_NOT_ANCHORS = [part.name for part in fields(Content) if part.name != "anchors"]
+_all_but_anchors = attrgetter(*_NOT_ANCHORS)
+
+
+def _content_from_columns(others: tuple[Any, ...], columns: list[tuple[str, ...]]) -> Content:
+    anchors = list(map(tuple.__new__, repeat(Anchor), zip(*columns, strict=True)))
+    return Content(anchors=anchors, **dict(zip(_NOT_ANCHORS, others, strict=True)))
+
+
+class Packed(NamedTuple):
+    pickled: bytes  # a `Content`
+    verdict: str
+
 
 @dataclass(slots=True, repr=False)
 class PageItem:
@@ -74,14 +96,57 @@ class PageItem:
     leads: dict[str, list[Anchor]] = field(default_factory=dict)  # from the anchor stage: outlinks to follow
     addresses: dict[str, Address] = field(default_factory=dict)  # from the link graph stage: itself and its targets
     output: SpiderOutput | None = None  # from a user's spider, after the stages
+    packed: Packed | None = None  # the content as a parser process sent it; see `set_packed`
+
+    def set_packed(self, packed: Packed) -> None:
+        """Unpacking costs the event loop more than a download, so it waits until `content` is first read.
+
+        Unless a user's code does that, the later stages leave their work to the writer.
+        """
+        self.packed = packed
+        del self.content
+
+    @property
+    def is_still_packed(self) -> bool:
+        try:
+            object.__getattribute__(self, "content")
+        except AttributeError:
+            return True
+        return False
+
+    @property
+    def verdict(self) -> str:
+        return self.packed.verdict if self.packed and self.is_still_packed else self.content.verdict
+
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Any:
+            if name != "content" or not self.packed:
+                raise AttributeError(f"a PageItem has no attribute {name!r}")
+            self.content = pickle.loads(self.packed.pickled)
+            return self.content
+
+    def __getstate__(self) -> list[Any]:
+        """One of `content` and `packed` is enough."""
+        left_out = "content" if self.is_still_packed else "packed"
+        return [(name, getattr(self, name)) for name in self.__slots__ if name != left_out]
+
+    def __setstate__(self, state: list[Any]) -> None:
+        self.packed = None
+        for name, value in state:
+            setattr(self, name, value)
 
     @property
     def body(self) -> bytes:
         return decode(self.payload, self.content_encoding)
 
     def header(self, name: str) -> str:
-        """The first value of a header, by its name in lower case."""
-        return next((value for key, value in self.headers if key.lower() == name), "")
+        return first_header(self.headers, name)
 
     def __repr__(self) -> str:
         return f"<PageItem {self.status} {self.url}>"
+
+
+def first_header(headers: Iterable[tuple[str, str]], name: str) -> str:
+    """The first value of a header, by its name in lower case."""
+    return next((value for key, value in headers if key.lower() == name), "")

@@ -12,7 +12,8 @@ _TARGET = attrgetter("url")
 
 class LinkGraphPipeline(Stage):
     def process_item(self, item: PageItem) -> PageItem:
-        item.addresses = addresses_of(item, self.destination.boundaries)
+        if not item.is_still_packed:
+            item.addresses = addresses_of(item, self.destination.boundaries)
         return item
 
 

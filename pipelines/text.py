@@ -2,9 +2,8 @@
 
 import pipelines.adapter  # noqa: F401  (registers itself for the stages that follow)
 from pipelines.extraction.fields import Field
+from pipelines.extraction.job import Job
 from pipelines.extraction.parser_pool import ParserPool
-from pipelines.extraction.parser_process import Job
-from pipelines.extraction.response import read_response
 from pipelines.items import PageItem
 from pipelines.stage import Renderer, Stage
 from storage import limits
@@ -37,13 +36,10 @@ class TextPipeline(Stage):
 
 async def extract_text(item: PageItem, pool: ParserPool, fields: tuple[Field, ...]) -> PageItem:
     limit = limits.SITEMAP_BYTES if item.entry and item.entry.listing else limits.DECOMPRESSED_BYTES
-    content_type, language = item.header("content-type"), item.header("content-language") or None
-    job = Job(item.url, item.payload, item.content_encoding, content_type, language, fields, limit)
-    refusal, truncated = item.content.error, item.content.truncated
-    item.content, item.payload = await pool.parse(job)
-    item.content.error = refusal or item.content.error
-    item.content.truncated |= truncated
-    read_response(item.content, item.status, item.headers)
+    earlier = item.content  # the download may have set an error
+    parts = item.url, item.payload, item.content_encoding, item.status, item.headers
+    packed, item.payload = await pool.parse(Job(*parts, fields, limit, earlier.error, earlier.truncated))
+    item.set_packed(packed)
     item.content_encoding = "zstd"
     item.headers = [header for header in item.headers if header[0].lower() not in _DROPPED_HEADERS]
     return item

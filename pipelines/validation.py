@@ -13,7 +13,7 @@ from storage.web.urls import resolve
 
 _Test = Callable[[Any], bool]
 
-_SET_LATER = ("leads", "addresses", "output")
+_SET_LATER = ("leads", "addresses", "packed", "output")
 _PLAIN: dict[type, _Test] = {
     str: lambda value: isinstance(value, str) and (value.isascii() or _is_utf8(value)),
     int: lambda value: isinstance(value, int) and -(2**63) <= value < 2**63,

@@ -8,6 +8,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
 from storage import demo, store
+from storage.errors import SitescapeError
 from storage.redaction import redact
 
 _FOLLOW_DECISIONS = ("crawl", "search", "backlinks")  # the other commands read the store once
@@ -62,6 +63,12 @@ def record_done(db: sqlite3.Connection, command: str, settings: Mapping[str, obj
         values (?, ?, ?, 'done', strftime('%Y-%m-%dT%H:%M:%SZ'))""",
         (command, os.environ.get("SITESCAPE_JOB"), json.dumps(_redacted(settings))),
     )
+
+
+def check_not_superseded(db: sqlite3.Connection, run_id: int) -> None:
+    """A killed command's writer process may outlive it by a batch, and must not write beside the next command."""
+    if db.execute("select 1 from run where id = ? and status = 'interrupted'", (run_id,)).fetchone():
+        raise SitescapeError("another command has taken over the store")
 
 
 def running_command(db: sqlite3.Connection) -> str | None:

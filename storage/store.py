@@ -49,9 +49,7 @@ def writing(path: StorePath, *, create: bool = True, exclusive: bool = True) -> 
     with ExitStack() as stack:
         if exclusive:
             stack.enter_context(_lock(path))
-        db = stack.enter_context(closing(connect(path)))
-        db.execute("pragma cache_size = -24000")  # a batch's changes should fit, or they are written twice
-        yield db
+        yield stack.enter_context(closing(connect_writer(path)))
 
 
 @contextmanager
@@ -70,6 +68,12 @@ def connect(path: StorePath) -> sqlite3.Connection:
     db = sqlite3.connect(Path(path).absolute(), timeout=30, isolation_level=None, check_same_thread=False)
     db.execute("pragma synchronous = normal")
     db.execute("pragma cache_size = -8000")
+    return db
+
+
+def connect_writer(path: StorePath) -> sqlite3.Connection:
+    db = connect(path)
+    db.execute("pragma cache_size = -24000")  # a batch's changes should fit, or they are written twice
     return db
 
 

@@ -16,6 +16,7 @@ from crawler.results import Result
 from crawler.seeds import Seed
 from crawler.session.protocol import Engine
 from crawler.session.store_session import StoreSession
+from crawler.writer_client import WriterClient
 from pipelines.items import PageItem
 from storage.crawl import sites
 from storage.store import StorePath
@@ -30,9 +31,16 @@ class ClusterSession(StoreSession):
     frontier_type = LeasingFrontier
     frontier: LeasingFrontier
 
-    def __init__(self, engine: Engine, path: StorePath, options: CrawlOptions, given: Sequence[Seed]) -> None:
+    def __init__(
+        self,
+        engine: Engine,
+        path: StorePath,
+        options: CrawlOptions,
+        given: Sequence[Seed],
+        writer: WriterClient | None = None,
+    ) -> None:
         files = pipeline_files(options)
-        super().__init__(engine, path, "crawl", options, given)
+        super().__init__(engine, path, "crawl", options, given, writer=writer)
         self.scraped: Callable[[PageItem], Awaitable[object]] | None = None  # called for each page that comes back
         prefixes = sites.boundaries(self.db)
         config = WorkerConfig(
@@ -89,7 +97,7 @@ class ClusterSession(StoreSession):
         return error
 
     def _free_capacity(self, now: float) -> int:
-        if self.error or self.batcher.backlogged or self.writer.strategy.stop_reason:
+        if self.error or self.batcher.backlogged or self.dispatcher.stop_reason:
             return 0
         places = self.options.concurrency * len(self._cluster.workers)
         in_flight = sum(pages for _, pages in self._in_flight.values())

@@ -10,7 +10,7 @@ _SITEMAP_URLS_PER_PAGE = 10  # more are queued than can be fetched, so that the 
 
 
 class Budget:
-    """The writer spends pages. The frontier reserves them for requests in flight, so that no budget is overrun."""
+    """The writer spends pages. The frontier has a copy, in which it reserves them for requests in flight."""
 
     def __init__(self, pages: int, site_pages: int) -> None:
         self._pages, self._site_pages = pages, site_pages
@@ -19,18 +19,29 @@ class Budget:
         self._reserved = 0
         self._reserved_by_site: dict[int, int] = {}
         self._newly_exhausted: set[int] = set()
+        self._changed: set[int] = set()
         self.max_sitemaps = min(_MAX_SITEMAPS, site_pages)  # these three hold for each site
         self.max_sitemap_urls = _SITEMAP_URLS_PER_PAGE * site_pages
         self.max_new_sitemap_urls = site_pages // 2  # more are old pages that the budget never reached
 
     def recount(self, by_site: Mapping[int, int]) -> None:
         """Replace what each site has spent."""
-        for site_id in self._by_site.keys() | by_site.keys():
-            self.spend(site_id, by_site.get(site_id, 0) - self._by_site[site_id])
+        self.update(dict.fromkeys(self._by_site, 0) | dict(by_site))
+
+    def update(self, by_site: Mapping[int, int]) -> None:
+        """Replace what these sites have spent."""
+        for site_id, pages in by_site.items():
+            self.spend(site_id, pages - self._by_site[site_id])
+
+    def take_changes(self) -> dict[int, int]:
+        """What a copy needs for `update`."""
+        changed, self._changed = self._changed, set()
+        return {site_id: self._by_site[site_id] for site_id in changed}
 
     def spend(self, site_id: int, pages: int = 1) -> None:
         self._by_site[site_id] += pages
         self.spent += pages
+        self._changed.add(site_id)
         if self.site_exhausted(site_id):
             self._newly_exhausted.add(site_id)
 
@@ -40,8 +51,9 @@ class Budget:
     def move(self, former_id: int, site_id: int, pages: int) -> None:
         """Pages that one site has spent now count for another."""
         self._by_site[former_id] -= pages
-        self._by_site[site_id] += pages
-        self.spend(site_id, 0)  # the site may now be exhausted
+        self.spent -= pages
+        self._changed.add(former_id)
+        self.spend(site_id, pages)
 
     def reserve(self, entry: Entry, pages: int = 1) -> None:
         """With -1 pages, cancel a reservation."""

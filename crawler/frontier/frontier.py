@@ -61,14 +61,6 @@ class Frontier:
                 self._heap = [offer for offer in self._heap if self._offers.get(offer[2]) == -offer[0]]
                 heapify(self._heap)
 
-    def reload(self, domains: Iterable[tuple[str, float]]) -> None:
-        """Forget the URLs read ahead. These domains have waiting URLs, with these best priorities."""
-        self._closed_sites.clear()
-        for queue in self._queues.values():
-            queue.entries, queue.complete = [], False
-        for domain, priority in domains:
-            self.offer(domain, priority)
-
     def politeness(self, domain: str) -> DomainPoliteness:
         return self._queue(domain).politeness
 
@@ -109,8 +101,9 @@ class Frontier:
             queue.leased.remove(entry.id)
             if queue.politeness.responded_at and not queue.politeness.slow and queue.politeness.paused_until < now:
                 self._last_quick_page = now, entry.domain
+        self.budget.update(commit_result.spent)
         if commit_result.domains is not None:
-            self.reload(commit_result.domains)
+            self._reload(commit_result.domains)
         self._closed_sites |= commit_result.closed_sites
         for domain, priority in commit_result.changed.items():
             if changed := self._queues.get(domain):
@@ -140,6 +133,14 @@ class Frontier:
         """The domains that the run does not wait for, and why."""
         late = (domain for at, domain in self._timers if at - now > self._options.patience + self._options.delay)
         return self._deferred | {domain: self._queues[domain].politeness.wait_reason(now) for domain in late}
+
+    def _reload(self, domains: Iterable[tuple[str, float]]) -> None:
+        """Forget the URLs read ahead. These domains have waiting URLs, with these best priorities."""
+        self._closed_sites.clear()
+        for queue in self._queues.values():
+            queue.entries, queue.complete = [], False
+        for domain, priority in domains:
+            self.offer(domain, priority)
 
     def _pop_domain(self, domain: str, offered: float, now: float) -> Entry | None:
         queue = self._queue(domain)

@@ -27,10 +27,11 @@ from crawler.strategies.base import Strategy, Visit
 from crawler.strategies.breadth_first import BreadthFirst
 from crawler.strategies.registry import strategy_for
 from mining.changes.record import record_changes
+from pipelines.anchors import select_anchors
 from pipelines.items import PageItem
 from pipelines.link_graph import addresses_of
 from pipelines.spider_output import SpiderOutput
-from storage import state
+from storage import runs, state
 from storage.crawl import attempts, frontier, pages, seeds, sites, spiders, verdicts
 from storage.crawl.frontier import (
     CRAWL,
@@ -63,6 +64,7 @@ class CrawlWriter:
     ) -> None:
         self.db, self.run_id, self._amend = db, run_id, amend
         with transaction(db):
+            runs.check_not_superseded(db, run_id)
             self.crawl = crawl = CrawlState(
                 db, options, FETCH_ONLY if given is None and not options.external else CRAWL
             )
@@ -86,6 +88,10 @@ class CrawlWriter:
         self._sitemaps = Sitemaps(crawl, self.strategy, self._link_screen)
         self._screening = Screening(crawl, run_id)
 
+    def opening(self) -> CommitResult:
+        """What the frontier starts from."""
+        return self._with_state(CommitResult(domains=self.crawl.queue.domains(), queue=self.crawl.queue.name))
+
     def commit(
         self, batch: Sequence[Submission], fetch_only: Sequence[str] = (), pauses: Sequence[Pause] = ()
     ) -> CommitResult:
@@ -93,9 +99,6 @@ class CrawlWriter:
         crawl.commit_result = CommitResult()
         with self._transaction():
             results = [reclassify(result) for result in self._results_in(batch)]
-            if crawl.boundaries is not self._first_boundaries:  # the pipelines still assign sites by the first
-                for item in (result for result in results if isinstance(result, PageItem)):
-                    item.addresses = addresses_of(item, crawl.boundaries)
             results = [keep_to_languages(crawl, site_aliases.refuse_diversion(crawl, result)) for result in results]
             outcomes = [result for result in results if isinstance(result, FetchOutcome)]
             items = [result for result in results if isinstance(result, PageItem)]
@@ -113,10 +116,10 @@ class CrawlWriter:
             seeding.queue_start_urls(crawl, fetch_only)
             frontier.save_pauses(self.db, pauses)
         crawl.url_index.trim()
-        return crawl.commit_result
+        return self._with_state(crawl.commit_result)
 
-    def finish(self, deferred: dict[str, str]) -> str | None:
-        """End a run that was not cut short, and say why it stopped."""
+    def finish(self, deferred: dict[str, str], stop_reason: str | None) -> str | None:
+        """End a run that was not cut short, and say why it stopped. `stop_reason` is the strategy's or the spider's."""
         crawl = self.crawl
         with self._transaction():
             for domain, reason in deferred.items():
@@ -133,11 +136,17 @@ class CrawlWriter:
                 if crawl.round.refresh:
                     first_run, last_url_id = crawl.round.first_run, crawl.round.last_url_id
                     record_changes(self.db, first_run, last_url_id, self.run_id, crawl.options.keep_versions)
-        return self._stop_reason(len(deferred))
+        return crawl.budget.stop_reason or stop_reason or self._stop_reason(len(deferred))
+
+    def _with_state(self, result: CommitResult) -> CommitResult:
+        result.spent = self.crawl.budget.take_changes()
+        result.window, result.stop_reason = self.strategy.window, self.strategy.stop_reason
+        return result
 
     @contextmanager
     def _transaction(self) -> Iterator[None]:
         with transaction(self.db):
+            runs.check_not_superseded(self.db, self.run_id)
             self._steering.follow(self._expander)
             yield
             self._steering.catch_up()
@@ -148,7 +157,17 @@ class CrawlWriter:
         if self._spider:
             self._spider.add_without_page([output for output in batch if isinstance(output, SpiderOutput)])
             results += external.adopt(self.crawl, [fetch for fetch in batch if isinstance(fetch, ExternalFetch)])
+        for item in results:
+            if isinstance(item, PageItem):
+                self._complete(item)
         return results
+
+    def _complete(self, item: PageItem) -> None:
+        """Do the stages that a packed item has skipped. The stages know nothing of a split made during the run."""
+        if not item.addresses:
+            select_anchors(item)
+        if not item.addresses or self.crawl.boundaries is not self._first_boundaries:
+            item.addresses = addresses_of(item, self.crawl.boundaries)
 
     def _open_crawl(self, given: Sequence[Seed]) -> None:
         crawl = self.crawl
@@ -271,8 +290,6 @@ class CrawlWriter:
 
     def _stop_reason(self, deferred: int) -> str | None:
         crawl = self.crawl
-        if reason := crawl.budget.stop_reason or self.strategy.stop_reason:
-            return reason
         if not self._expander:
             return f"sites left for the next run: {deferred:,}" if deferred else None
         outcomes = Counter(outcome for _, outcome, *_ in seeds.outcomes(self.db))

@@ -65,7 +65,7 @@ class WriteBatcher:
         for result in results:
             self._batch.results.append(result)
             if isinstance(result, PageItem):
-                self._batch.size += len(result.payload) + len(result.content.text) + 300 * len(result.content.anchors)
+                self._batch.size += len(result.payload) + 2 * len(result.packed.pickled if result.packed else b"")
         self.flush_if_due()
 
     def add_urls(self, urls: Iterable[str]) -> None:

@@ -1,10 +1,11 @@
 """What a spider, its scheduler and its middleware need, whether the store is on this machine or not."""
 
+from collections.abc import Sequence
 from typing import Protocol
 
 from crawler.downloader.credentials import Credentials
 from crawler.downloader.politeness import DomainPoliteness
-from crawler.results import FetchOutcome
+from crawler.results import CommitResult, FetchOutcome, Pause, Submission
 from crawler.session.trusted_hosts import TrustedHosts
 from pipelines.stage import Destination
 from storage.crawl.frontier import Entry
@@ -43,3 +44,13 @@ class Session(Destination, Protocol):
 
     async def close(self, *, interrupted: bool, error: Exception | None) -> Exception | None:
         """Returns the error that ended the run, if any: the session's own, else the spider's `error`."""
+
+
+class Writer(Protocol):
+    """The crawl's one writer, in this process or another. Each call blocks."""
+
+    def commit(
+        self, batch: Sequence[Submission], fetch_only: Sequence[str], pauses: Sequence[Pause]
+    ) -> CommitResult: ...
+
+    def finish(self, deferred: dict[str, str], stop_reason: str | None) -> str | None: ...

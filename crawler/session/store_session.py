@@ -13,27 +13,29 @@ from typing import TypeVar
 from crawler.downloader.credentials import given_credentials
 from crawler.downloader.outages import WITNESSES, NetworkDown
 from crawler.downloader.politeness import DomainPoliteness
+from crawler.frontier.budget import Budget
 from crawler.frontier.frontier import Frontier
 from crawler.options import SECRETS, CrawlOptions
-from crawler.recording.writer import CrawlWriter
 from crawler.results import FetchOutcome, Submission
 from crawler.seeds import Seed
 from crawler.session.batcher import BATCH_RESULTS, WriteBatcher
 from crawler.session.credentials import load_credentials
 from crawler.session.dispatcher import Dispatcher
 from crawler.session.fields import register_fields
-from crawler.session.protocol import Engine
+from crawler.session.protocol import Engine, Writer
 from crawler.session.review_watch import ReviewWatch
 from crawler.session.time_limit import TimeLimit
 from crawler.session.trusted_hosts import TrustedHosts
+from crawler.writer_client import WriterClient
 from pipelines.extraction.fields import parse_field
 from pipelines.items import PageItem
 from storage import runs, store
-from storage.crawl import network
+from storage.crawl import network, sites
 from storage.crawl.frontier import Entry, Queue, load_pauses
 from storage.crawl.rendering import script_hosts
 from storage.errors import SitescapeError
 from storage.store import StorePath
+from storage.web.boundaries import Boundaries
 
 log = logging.getLogger(__name__)
 
@@ -54,7 +56,9 @@ class StoreSession:
         seeds: Sequence[Seed] | None,
         *,
         amend: bool = False,
+        writer: WriterClient | None = None,
     ) -> None:
+        """With `writer`, that process writes the pages. Otherwise a thread of this one does."""
         self.engine, self.options = engine, options
         self.error: Exception | None = None
         new_fields = {spec: parse_field(spec) for spec in options.field}  # before the store is touched
@@ -67,18 +71,27 @@ class StoreSession:
             self.credentials = load_credentials(self.db, secrets, seeds or ())
             network.retry_proxy_refusals(self.db)
             self.witnesses = network.answering_origins(self.db, WITNESSES, time())
-            self.writer = CrawlWriter(self.db, self.run.id, options, seeds, amend=amend)
+            self.writer: Writer
+            if writer and seeds is not None:
+                self.writer = stack.enter_context(closing(writer))
+                opening = writer.open(path, self.run.id, options, seeds)
+            else:
+                from crawler.recording.writer import CrawlWriter
+
+                self.writer = own = CrawlWriter(self.db, self.run.id, options, seeds, amend=amend)
+                opening = own.opening()
             reader = stack.enter_context(closing(store.connect(path)))
             self._thread = stack.enter_context(ThreadPoolExecutor(1, "writer"))
             self._resources = stack.pop_all()
-        self.boundaries = self.writer.crawl.boundaries
+        self.boundaries = Boundaries(sites.boundaries(self.db))
         self.trusted_hosts = TrustedHosts.load(self.db, options)
         self.script_hosts = script_hosts(self.db)
-        self.frontier = self._load_frontier(reader)
+        self.frontier = self._load_frontier(Queue(reader, opening.queue))
         max_leases = options.concurrency + 2 * BATCH_RESULTS
-        self.dispatcher = Dispatcher(self.frontier, self.writer.strategy, engine, max_leases)
+        self.dispatcher = Dispatcher(self.frontier, engine, max_leases)
+        self.dispatcher.take_in([], opening)
         self.batcher = WriteBatcher(self.writer.commit, self._thread, self.dispatcher, self.fail)
-        self._time_limit = TimeLimit(options.max_time, self.writer.strategy, engine)
+        self._time_limit = TimeLimit(options.max_time, self.dispatcher, engine)
         self._review_watch = ReviewWatch(reader, self.batcher.commit_now)
 
     def pop(self) -> Entry | None:
@@ -141,8 +154,10 @@ class StoreSession:
                 if self._time_limit.stop_reason:  # the round stays unfinished, so that a refresh continues
                     self.run.stop_reason, interrupted = self._time_limit.stop_reason, False
                 elif not self.error and not interrupted:
-                    self.run.stop_reason = self.writer.finish(self.frontier.deferred(time()))
-            except sqlite3.OperationalError as failure:
+                    self.run.stop_reason = self.writer.finish(
+                        self.frontier.deferred(time()), self.dispatcher.stop_reason
+                    )
+            except (sqlite3.OperationalError, SitescapeError) as failure:
                 self.error = _with_advice(failure)
             if self.error:
                 self.run.status = "interrupted" if isinstance(self.error, NetworkDown) else "failed"
@@ -152,10 +167,9 @@ class StoreSession:
         log.info("Stopped: %s", self.run.stop_reason)
         return self.error
 
-    def _load_frontier(self, reader: sqlite3.Connection) -> Frontier:
-        crawl = self.writer.crawl
-        frontier = self.frontier_type(Queue(reader, crawl.queue.name).best, crawl.budget, self.options)
-        frontier.reload(crawl.queue.domains())
+    def _load_frontier(self, queue: Queue) -> Frontier:
+        budget = Budget(self.options.max_pages, self.options.max_site_pages)
+        frontier = self.frontier_type(queue.best, budget, self.options)
         for domain, until, reason in load_pauses(self.db, time()):
             frontier.politeness(domain).pause(until, reason)
         return frontier

@@ -13,6 +13,7 @@ from crawler.seeds import Seed, Seeds, profile_seeds, read_seeds
 from crawler.session.protocol import Engine
 from crawler.session.store_session import StoreSession
 from crawler.spiders.base import SessionSpider
+from crawler.writer_client import WriterClient
 from pipelines.items import PageItem
 from pipelines.store import feed_record
 
@@ -24,9 +25,16 @@ class FocusedSpider(SessionSpider[StoreSession]):
     runs_on_a_cluster = True
 
     def __init__(
-        self, seeds: Seeds = (), reset: str | Sequence[str] = (), profiles: bool | str = False, **options: Any
+        self,
+        seeds: Seeds = (),
+        reset: str | Sequence[str] = (),
+        profiles: bool | str = False,
+        writer: WriterClient | None = None,
+        **options: Any,
     ) -> None:
+        """`writer` is one that the caller has started already."""
         super().__init__(**options)
+        self._writer = writer
         self.seeds, self._reset, self._profiles = seeds, reset, profiles
 
     @classmethod
@@ -48,12 +56,19 @@ class FocusedSpider(SessionSpider[StoreSession]):
             except sqlite3.OperationalError as error:
                 self.error = error
 
+    async def finish(self, reason: str) -> None:
+        await super().finish(reason)
+        if self._writer:  # the session may have failed to open
+            self._writer.close()
+
     def new_session(self) -> StoreSession:
+        seeds = self._read_seeds()
+        self._writer = writer = self._writer or WriterClient.for_crawl(self.options)
         if not self.options.cluster:
-            return StoreSession(self.engine, self.db, "crawl", self.options, self._read_seeds())
+            return StoreSession(self.engine, self.db, "crawl", self.options, seeds, writer=writer)
         from crawler.distributed.coordinator import ClusterSession  # Dask is optional
 
-        session = ClusterSession(self.engine, self.db, self.options, self._read_seeds())
+        session = ClusterSession(self.engine, self.db, self.options, seeds, writer)
         if self.settings.getdict("FEEDS"):
             session.scraped = self._scraped
         return session

@@ -17,6 +17,7 @@ from crawler.spiders.base import SessionSpider
 from pipelines.items import PageItem
 from storage import store
 from storage.crawl import pages, url_index
+from storage.crawl.frontier import FETCH_ONLY
 from storage.errors import SitescapeError, UserError
 from storage.web.urls import resolve
 
@@ -94,9 +95,9 @@ class WarcSpider(OfflineSpider):
         await super().finish(reason)
 
     def _save_redirects(self, db: sqlite3.Connection) -> None:
-        crawl = self.session.writer.crawl
+        index, address_of = url_index.UrlIndex(db, FETCH_ONLY), self.session.boundaries.address_of
         for url, target_url in self._redirects.items():
-            source, target = crawl.node(url), crawl.node(target_url)
+            source, target = index.node(address_of(url)), index.node(address_of(target_url))
             if source is not target and not pages.load(db, [source.id]):
                 url_index.set_redirect(db, source.id, target.id)
 

@@ -79,7 +79,7 @@ class SourceSpider(SessionSpider[StoreSession]):
             await self.session.batcher.drain()
             try:
                 if not self.session.error:
-                    self.session.writer.strategy.stop_reason = await self.session.write(self._save_and_finalize)
+                    self.session.dispatcher.stop_reason = await self.session.write(self._save_and_finalize)
             except Exception as error:
                 self.error = self.error or error
             for stats in self.source_stats:

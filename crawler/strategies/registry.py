@@ -3,7 +3,6 @@
 import sqlite3
 
 from crawler.options import STRATEGIES, CrawlOptions
-from crawler.plugins import load_class
 from crawler.strategies.base import Strategy
 from crawler.strategies.breadth_first import BreadthFirst
 from storage.errors import UserError
@@ -20,7 +19,18 @@ def strategy_for(db: sqlite3.Connection, options: CrawlOptions, seed_sites: set[
     return (BestFirst if options.strategy == "best-first" else Learned)(db, options, seed_sites)
 
 
+def preload(name: str) -> None:
+    """Load a built-in strategy's libraries and its tokenizer, while the crawl is still starting."""
+    if name != "breadth-first":
+        import crawler.strategies.learned  # noqa: F401
+        from mining.text.embeddings import tokenizer
+
+        tokenizer()
+
+
 def _own_strategy(name: str) -> type[Strategy]:
+    from crawler.plugins import load_class  # it imports Scrapy, which a writer process does not need
+
     found = load_class("--strategy", name)
     if not (isinstance(found, type) and issubclass(found, Strategy)) or found.rank is Strategy.rank:
         raise UserError(f"--strategy {name} is not a subclass of crawler.strategies.base.Strategy with a rank method")

@@ -6,26 +6,19 @@ The standard library's pool cannot do that: one death breaks it for all jobs, an
 import asyncio
 import os
 import pickle
-import subprocess
-import sys
 from collections import deque
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
-from pathlib import Path
 
-from pipelines.extraction.parser_process import LENGTH_BYTES, Job, compress
-from pipelines.items import Content
+from pipelines.extraction.job import LENGTH_BYTES, Job, Result
+from pipelines.items import Content, Packed
+from storage import processes
 from storage.content_encoding import Undecodable, decode
 from storage.limits import PARSE_SECONDS
 
-_PIPE_BYTES = 1 << 20  # several pages, so that a parser never waits for the loop's next turn
 _CHECKS = 8  # of a parser within its time limit
 _MAX_PARSERS = 6  # more would outrun the one process that feeds them
-# Otherwise glibc returns each page's memory to the system, which must zero it again for the next page.
-_KEEP_HEAP = {"MALLOC_TRIM_THRESHOLD_": "64000000", "MALLOC_MMAP_THRESHOLD_": "16000000"}
-
-Result = tuple[Content, bytes]
 
 
 @dataclass(slots=True)
@@ -58,7 +51,7 @@ class _Parser:
     def __init__(self, seconds: float) -> None:
         self._loop, self._seconds = asyncio.get_running_loop(), seconds
         self._tasks: deque[_Task] = deque()
-        self._buffer = memoryview(bytearray(_PIPE_BYTES))
+        self._buffer = memoryview(bytearray(processes.PIPE_BYTES))
         self.load = 0
         self._start()
 
@@ -80,24 +73,11 @@ class _Parser:
         self._process.__exit__(None, None, None)
 
     def _start(self) -> None:
-        # The package may come from an egg or a checkout that only this process knows of.
-        root = str(Path(__file__).parents[2])
-        code = (
-            f"import sys; sys.path.insert(0, {root!r}); from pipelines.extraction.parser_process import serve; serve()"
-        )
-        self._process = subprocess.Popen(
-            [sys.executable, "-P", "-c", code],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            bufsize=0,
-            env=_KEEP_HEAP | os.environ,
-            process_group=0,  # Ctrl-C is for the crawl; a parser ends when its input does
-        )
+        self._process = processes.start("pipelines.extraction.parser_process", buffered=False)
         assert self._process.stdin and self._process.stdout
         self._jobs, self._results = self._process.stdin.fileno(), self._process.stdout.fileno()
         for descriptor in (self._jobs, self._results):
             os.set_blocking(descriptor, False)
-            _enlarge_pipe(descriptor)
         self._outgoing: deque[memoryview] = deque()
         self._incoming = bytearray()
         self._blocked = False
@@ -126,7 +106,8 @@ class _Parser:
         incoming = self._incoming
         incoming += self._buffer[:size]
         while len(incoming) >= (end := LENGTH_BYTES + int.from_bytes(incoming[:LENGTH_BYTES])):
-            self._finish(pickle.loads(memoryview(incoming)[LENGTH_BYTES:end]))
+            pickled, verdict, body = pickle.loads(memoryview(incoming)[LENGTH_BYTES:end])
+            self._finish((Packed(pickled, verdict), body))
             del incoming[:end]
 
     def _finish(self, result: Result) -> None:
@@ -150,7 +131,7 @@ class _Parser:
         if self._tasks:
             self._tasks[0].failures += failures
             if self._tasks[0].failures >= 2:
-                self._finish((Content(error=reason, truncated=True), _unparsed(self._tasks[0].job)))
+                self._finish(_unparsed(self._tasks[0].job, reason))
         tasks, self._tasks, self.load = self._tasks, deque(), 0
         self._start()
         for task in tasks:
@@ -161,17 +142,10 @@ def _cost(task: _Task) -> int:
     return len(task.job.payload) + 10_000
 
 
-def _unparsed(job: Job) -> bytes:
-    """The compressed body, which is stored so that it can be extracted again later."""
+def _unparsed(job: Job, reason: str) -> Result:
+    """The body is stored, so that it can be extracted again later."""
     try:
-        return compress(decode(job.payload, job.content_encoding, job.limit))
+        body = decode(job.payload, job.content_encoding, job.limit)
     except Undecodable:
-        return compress(b"")
-
-
-def _enlarge_pipe(pipe: int) -> None:
-    if sys.platform == "linux":
-        import fcntl
-
-        with suppress(PermissionError):
-            fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
+        body = b""
+    return job.result(Content(error=reason, truncated=True), body)

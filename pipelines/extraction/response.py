@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 
 from pipelines.extraction.robots_rules import apply_robots_rules
-from pipelines.extraction.verdict import BLANK
 from pipelines.items import Content
 from storage.crawl import verdicts
 
@@ -39,7 +38,7 @@ def read_response(content: Content, status: int, headers: Iterable[tuple[str, st
 def _read_error_status(content: Content, status: int) -> None:
     """Firewalls send their pages with any status, and hosts theirs with a 4xx, so for those the body decides."""
     verdict = _BY_STATUS.get(status, verdicts.ERROR)
-    is_parked = content.verdict == verdicts.PARKED and content.verdict_reason != BLANK and status < 500
+    is_parked = content.verdict == verdicts.PARKED and content.verdict_reason != verdicts.BLANK and status < 500
     if is_parked or (content.verdict == verdicts.BOT_CHECK and verdict != verdicts.BOT_CHECK):
         content.verdict_reason = f"HTTP {status}, and {content.verdict_reason}"
     else:

@@ -12,8 +12,6 @@ from pipelines.extraction.substance import ENOUGH, Substance
 from pipelines.items import Content
 from storage.crawl import verdicts
 
-BLANK = "the page is blank"
-
 _THIN_LENGTH = 2_000  # characters of main text: a longer page has content, whatever its scripts do
 _REDIRECT_LINKS = 3  # a redirecting page links to its target, in a few languages at most
 _FRAME_PROSE = 40
@@ -51,7 +49,7 @@ def judge(
     elif reason := shell_reason(content, substance, tree, elements):
         content.verdict, content.verdict_reason, content.main_text = verdicts.SCRIPT_SHELL, reason, ""
     elif _is_blank(content, substance, tree, elements):
-        content.verdict, content.verdict_reason = verdicts.PARKED, BLANK
+        content.verdict, content.verdict_reason = verdicts.PARKED, verdicts.BLANK
 
 
 def _redirect(content: Content, url: str, target: str | None, kind: str) -> None:

@@ -1,12 +1,12 @@
 """The focused crawl."""
 
 from collections.abc import Sequence
+from contextlib import ExitStack
 
 from crawler.options import CrawlOptions
 from crawler.remembered import options_to_crawl
-from crawler.runner import run_spider
 from crawler.seeds import Seeds, read_seeds
-from crawler.spiders.focused import FocusedSpider
+from crawler.writer_client import WriterClient
 from sitescape.api.arguments import accepted_by
 from sitescape.api.progress import Progress
 from sitescape.api.status import status
@@ -64,21 +64,30 @@ def crawl(
     5
     """
     options = accepted_by(CrawlOptions, locals())
-    delay = options_to_crawl(db, options, reset).delay  # this rejects a bad option before a search spends any quota
+    checked = options_to_crawl(db, options, reset)  # this rejects a bad option before a search spends any quota
     all_seeds = read_seeds(seeds, url_column)
     # Imported here so that a plain crawl does not load the search and backlink sources.
     if query:
         from sitescape.api.search import search_seeds
 
-        all_seeds += search_seeds([query] if isinstance(query, str) else query, db, source=source, delay=delay)
+        all_seeds += search_seeds([query] if isinstance(query, str) else query, db, source=source, delay=checked.delay)
     if hubs:
         from sitescape.api.backlinks import hub_seeds
 
         all_seeds += hub_seeds(db)
 
-    def watch(spider: FocusedSpider) -> None:
-        if progress:
-            progress(spider.session.frontier.budget.spent, spider.options.max_pages)
+    with ExitStack() as stack:
+        # The writer's process loads its libraries while this one loads Scrapy.
+        if writer := WriterClient.for_crawl(checked):
+            stack.callback(writer.close)
+        from crawler.runner import run_spider
+        from crawler.spiders.focused import FocusedSpider
 
-    run_spider(FocusedSpider, watch, seeds=all_seeds, db=db, reset=reset, profiles=profiles, **options)
+        def watch(spider: FocusedSpider) -> None:
+            if progress:
+                progress(spider.session.frontier.budget.spent, spider.options.max_pages)
+
+        run_spider(
+            FocusedSpider, watch, seeds=all_seeds, db=db, reset=reset, profiles=profiles, writer=writer, **options
+        )
     return status(db, "crawl")

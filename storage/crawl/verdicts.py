@@ -15,3 +15,5 @@ ERROR: Final = "error"  # any other error status
 MOVED: Final = "moved"  # a stored page that now redirects permanently
 
 ALL: Final = (PAGE, BOT_CHECK, PARKED, MAINTENANCE, NOT_FOUND, SCRIPT_SHELL, ERROR, MOVED)
+
+BLANK = "the page is blank"  # a reason for PARKED

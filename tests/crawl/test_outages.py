@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import pickle
 import signal
 import socket
 import sqlite3
@@ -12,8 +13,8 @@ from contextlib import closing
 
 import pytest
 
+from pipelines.extraction.job import Job
 from pipelines.extraction.parser_pool import ParserPool
-from pipelines.extraction.parser_process import Job
 from storage import limits
 from storage.errors import SitescapeError
 from tests.conftest import COMMAND
@@ -155,7 +156,7 @@ def test_a_suspension_is_no_timeout(project, web):
 
 
 def test_a_suspension_does_not_count_as_parsing_time():
-    job = Job("http://a.test/", b"<p>words", "", "text/html", None, (), limits.DECOMPRESSED_BYTES)
+    job = Job("http://a.test/", b"<p>words", "", 200, [("Content-Type", "text/html")], (), limits.DECOMPRESSED_BYTES)
 
     async def parse_across_a_suspension():
         pool = ParserPool()
@@ -167,9 +168,9 @@ def test_a_suspension_does_not_count_as_parsing_time():
         time.sleep(4)  # the event loop stands still too
         await asyncio.sleep(0.01)
         os.kill(parser._process.pid, signal.SIGCONT)
-        content, _ = await result
+        packed, _ = await result
         pool.close()
-        return content
+        return pickle.loads(packed.pickled)
 
     content = asyncio.run(parse_across_a_suspension())
     assert (content.text, content.error) == ("words", None)

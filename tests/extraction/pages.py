@@ -2,7 +2,7 @@
 
 import random
 
-from pipelines.extraction import extract
+from pipelines.extraction.body import extract
 
 URL = "http://acme.test/en/about"
 STORY = "Acme builds pumps for mines and water works in forty countries. " * 20

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from pipelines.extraction import extract
+from pipelines.extraction.body import extract
 from pipelines.items import Content
 
 _HOST = "brightlane.example"

@@ -1,12 +1,13 @@
 import asyncio
 import os
+import pickle
 import signal
 
 import pytest
 
 import sitescape
+from pipelines.extraction.job import Job
 from pipelines.extraction.parser_pool import ParserPool
-from pipelines.extraction.parser_process import Job
 from tests.web import Reply, link, page
 
 STAGE = """
@@ -87,7 +88,7 @@ def test_a_crawl_survives_export_and_import_as_warc(project, shop):
 
 
 def job(body):
-    return Job("http://a.test/", body.encode(), "", "text/html", None, (), 10**8)
+    return Job("http://a.test/", body.encode(), "", 200, [("Content-Type", "text/html")], (), 10**8)
 
 
 def test_a_parser_killed_from_outside_loses_no_page():
@@ -97,7 +98,7 @@ def test_a_parser_killed_from_outside_loses_no_page():
         for parser in pool._parsers:
             os.kill(parser._process.pid, signal.SIGKILL)
         try:
-            return [content.text for content, _ in await asyncio.gather(*answers)]
+            return [pickle.loads(packed.pickled).text for packed, _ in await asyncio.gather(*answers)]
         finally:
             pool.close()
 
@@ -116,6 +117,7 @@ def test_a_page_that_stalls_the_parser_fails_alone():
         finally:
             pool.close()
 
-    (before, _), (stalled, kept), *after = asyncio.run(run())
-    assert before.text == "before" and {content.text for content, _ in after} == {"after"}
-    assert stalled.error and kept
+    results = asyncio.run(run())
+    before, stalled, *after = (pickle.loads(packed.pickled) for packed, _ in results)
+    assert before.text == "before" and {content.text for content in after} == {"after"}
+    assert stalled.error and results[1][1]

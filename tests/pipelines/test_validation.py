@@ -3,7 +3,7 @@ from datetime import date
 import pytest
 
 import sitescape
-from pipelines.extraction import extract
+from pipelines.extraction.body import extract
 from pipelines.items import PageItem
 from pipelines.validation import validate
 from tests.web import link, page

@@ -15,7 +15,7 @@ from mining.stakeholders.outbound import outbound_pairs
 from mining.stakeholders.pairs import Link, Page, inbound_pair
 from mining.stakeholders.parties import Parties
 from mining.stakeholders.predictions import predict_types
-from pipelines.extraction import extract
+from pipelines.extraction.body import extract
 from storage.web.urls import host_of
 from tests.web import link, page
 

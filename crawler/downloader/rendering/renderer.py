@@ -43,11 +43,10 @@ class PageRenderer:
         self._stopped = False
 
     def wants(self, item: PageItem) -> bool:
-        content = item.content
-        if content.verdict != verdicts.SCRIPT_SHELL and not self._is_presumed_to_need_it(item):
+        if item.verdict != verdicts.SCRIPT_SHELL and not self._is_presumed_to_need_it(item):
             return False
         fetched_page = item.entry and not item.entry.listing and item.status == 200
-        return bool(fetched_page) and not (content.redirect or content.truncated)
+        return bool(fetched_page) and not (item.content.redirect or item.content.truncated)
 
     async def render(self, item: PageItem, headers: list[tuple[str, str]], extract: Extract) -> PageItem:
         if self._spider.options.render == "never":
