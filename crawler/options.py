@@ -8,6 +8,7 @@ from typing import Any, Self
 
 import click
 
+from crawler.stock.given import parse_settings
 from storage.errors import UserError
 
 STRATEGIES = ("learned", "best-first", "breadth-first")
@@ -117,6 +118,7 @@ class CrawlOptions:
     header: tuple[str, ...] = _secret("HOST=NAME:VALUE", "Send this header to this host alone. Repeatable.")
     cookie: tuple[str, ...] = _secret("HOST=NAME=VALUE", "Send this cookie to this host alone. Repeatable.")
     login: tuple[str, ...] = _secret("HOST=USER:PASSWORD", "Log in to this host by HTTP Basic. Repeatable.")
+    set: tuple[tuple[str, Any], ...] = _secret("NAME=VALUE", "A Scrapy setting, for this run. Repeatable.")
     cluster: str | None = _option(None, _TEXT, "ADDRESS", "Fetch on the Dask cluster with this scheduler.")
     remembered: tuple[str, ...] = _option((), _TEXT, None, "")  # no option: the names of those that the store supplied
     spider_name: str | None = _option(None, _TEXT, None, "")  # no option: the user's spider, whose output is stored
@@ -145,14 +147,17 @@ class CrawlOptions:
                 continue
             convert = option.metadata["type"]
             try:
-                if option.default == ():
+                if option.name == "set":
+                    values["set"] = tuple(parse_settings(value).items())
+                elif option.default == ():
                     values[option.name] = tuple(map(convert, value.splitlines() if isinstance(value, str) else value))
                 else:
                     values[option.name] = convert(value)
             except click.BadParameter as error:
                 raise UserError(f"{name}: {error.message}") from None
             except (TypeError, AttributeError, OverflowError):
-                raise UserError(f"{name}: {value!r} is not a valid {convert.name}") from None
+                shown = "its value" if option.name in SECRETS else repr(value)
+                raise UserError(f"{name}: {shown} is not a valid {convert.name}") from None
             if isinstance(number := values[option.name], float) and math.isnan(number):
                 raise UserError(f"{name}: {value!r} is not a number")
         return values
@@ -161,5 +166,6 @@ class CrawlOptions:
 OPTIONS = [option.name for option in fields(CrawlOptions) if option.metadata["help"]]
 # With their forms.
 SECRETS = {option.name: option.metadata["metavar"] for option in fields(CrawlOptions) if "secret" in option.metadata}
+CREDENTIALS = {name: form for name, form in SECRETS.items() if name != "set"}
 # With their defaults.
 REMEMBERED = {option.name: option.default for option in fields(CrawlOptions) if "remembered" in option.metadata}

@@ -6,14 +6,18 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any, TypeVar
 
 import uvloop
 from scrapy.crawler import AsyncCrawlerRunner, Crawler
 from scrapy.settings import Settings
 
+from crawler.log import scrapy_logging
+from crawler.options import CrawlOptions
 from crawler.spiders.base import SessionSpider
+from crawler.stock.given import with_environment
+from crawler.stock.refusals import apply
 
 S = TypeVar("S", bound=SessionSpider[Any])
 
@@ -29,11 +33,12 @@ def run_spider(spider: type[S], watch: Callable[[S], None] | None = None, /, **a
 
     def work() -> None:
         try:
-            outcome.set_result(uvloop.run(_crawl(spider, arguments, stop, watch)))
+            outcome.set_result(uvloop.run(_crawl(spider, settings, arguments, stop, watch)))
         except BaseException as error:
             outcome.set_exception(error)
 
-    with _tuned_interpreter():
+    settings = project_settings()
+    with _logging(settings, spider, arguments), _tuned_interpreter():
         threading.Thread(target=work, name="crawl", daemon=True).start()
         try:
             while not wait([outcome], _WATCH_SECONDS).done:  # only a POSIX signal interrupts an endless wait
@@ -56,10 +61,22 @@ def project_settings() -> Settings:
     return settings
 
 
+def _logging(settings: Settings, spider: type[S], arguments: dict[str, Any]) -> AbstractContextManager[None]:
+    """Scrapy's log is written only if a LOG_ setting asks for it."""
+    typed = with_environment(CrawlOptions.validate({"set": arguments.get("set")}).get("set", ()))
+    chosen = {name: value for name, value in {**(spider.custom_settings or {}), **typed}.items() if name[:4] == "LOG_"}
+    apply(settings, chosen)
+    return scrapy_logging(settings) if chosen else nullcontext()
+
+
 async def _crawl(
-    spider: type[S], arguments: dict[str, Any], stop: threading.Event, watch: Callable[[S], None] | None
+    spider: type[S],
+    settings: Settings,
+    arguments: dict[str, Any],
+    stop: threading.Event,
+    watch: Callable[[S], None] | None,
 ) -> Any:
-    runner = AsyncCrawlerRunner(project_settings())
+    runner = AsyncCrawlerRunner(settings)
     crawler: Crawler = runner.create_crawler(spider)
     crawling = runner.crawl(crawler, **arguments)
     try:

@@ -85,7 +85,9 @@ class ClusterSession(StoreSession):
     def finished(self) -> bool:
         return self._cluster.connected and super().finished()
 
-    async def close(self, *, interrupted: bool, error: Exception | None) -> Exception | None:
+    async def close(
+        self, *, interrupted: bool, error: Exception | None, closed_by: str | None = None
+    ) -> Exception | None:
         """URLs that are still with a worker stay in the frontier."""
         for task in self._tasks:
             task.cancel()
@@ -93,7 +95,7 @@ class ClusterSession(StoreSession):
         try:
             await self._cluster.close()
         finally:
-            error = await super().close(interrupted=interrupted, error=error)
+            error = await super().close(interrupted=interrupted, error=error, closed_by=closed_by)
         return error
 
     def _free_capacity(self, now: float) -> int:

@@ -117,20 +117,20 @@ class WorkerHandler(HttpHandler):
                 os.environ.update(before)
 
     async def download_request(self, request: Request) -> Response:
-        request.headers["User-Agent"] = self._config.user_agent
+        request.headers.setdefault("User-Agent", self._config.user_agent)
         return await super().download_request(request)
 
 
 class WorkerSpider(SessionSpider[WorkerSession]):
     name = "worker"
-    custom_settings = {"DOWNLOAD_HANDLERS": dict.fromkeys(("http", "https"), WorkerHandler)}  # noqa: RUF012
+    download_handler = WorkerHandler
 
     def __init__(self, config: WorkerConfig, started: Future[Any], **options: Any) -> None:
         super().__init__(**options)
         self.config, self._started = config, started
 
     def browser_user_agent(self) -> str:
-        return self.config.user_agent
+        return str(dict(self.config.options.set).get("USER_AGENT", self.config.user_agent))
 
     def new_session(self) -> WorkerSession:
         return WorkerSession(self.engine, self.config)

@@ -121,7 +121,9 @@ class WorkerSession:
         assert item.entry
         self._collect(item.entry, item)
 
-    async def close(self, *, interrupted: bool, error: Exception | None) -> Exception | None:
+    async def close(
+        self, *, interrupted: bool, error: Exception | None, closed_by: str | None = None
+    ) -> Exception | None:
         self._timer.cancel()
         return error
 

@@ -23,13 +23,14 @@ _FORMATS: tuple[Callable[[bytes], list[x509.Certificate]], ...] = (
 )
 _INVALID = (ValueError, x509.InvalidVersion, x509.DuplicateExtension, x509.UnsupportedGeneralNameType, crypto.Error)
 
+# It takes an address and the one host that may be private, and gives no bytes if it fails.
+Download = Callable[[str, str | None], Awaitable[bytes]]
+
 
 class ChainCompleter:
     """`context` holds a fetched certificate only once it is proven to lead to one of the system's roots."""
 
-    def __init__(self, download: Callable[[str, str | None], Awaitable[bytes]]) -> None:
-        """`download` takes an address and the one host that may be private. It gives no bytes if it fails."""
-        self._download = download
+    def __init__(self) -> None:
         self._fetched: dict[str, asyncio.Future[bytes]] = {}
 
     @cached_property
@@ -38,7 +39,7 @@ class ChainCompleter:
         context.verify_flags &= ~ssl.VERIFY_X509_PARTIAL_CHAIN  # or an intermediate would be a trust anchor
         return context
 
-    async def complete(self, sent: list[str], trusted_host: str | None) -> bool:
+    async def complete(self, sent: list[str], trusted_host: str | None, download: Download) -> bool:
         """Whether the chain that a server sent, in PEM, now leads to a root."""
         with suppress(*_INVALID):
             known = x509.load_pem_x509_certificates("".join(sent).encode())
@@ -48,7 +49,7 @@ class ChainCompleter:
                 if not url or len(asked) >= _MAX_FETCHES:
                     return False
                 asked.add(url)
-                known += await self._fetch(url, trusted_host if host_of(url) == trusted_host else None)
+                known += await self._fetch(url, trusted_host if host_of(url) == trusted_host else None, download)
             for intermediate in chain[1:-1]:
                 self.context.load_verify_locations(cadata=intermediate.to_cryptography().public_bytes(Encoding.DER))
             return True
@@ -68,11 +69,11 @@ class ChainCompleter:
         except crypto.X509StoreContextError:
             return []
 
-    async def _fetch(self, url: str, trusted_host: str | None) -> list[x509.Certificate]:
+    async def _fetch(self, url: str, trusted_host: str | None, download: Download) -> list[x509.Certificate]:
         if url not in self._fetched:
             if len(self._fetched) >= _MAX_CACHED:
                 self._fetched.clear()
-            self._fetched[url] = asyncio.ensure_future(self._download(url, trusted_host))
+            self._fetched[url] = asyncio.ensure_future(download(url, trusted_host))
         if not (data := await asyncio.shield(self._fetched[url])):
             self._fetched.pop(url, None)
         for load in _FORMATS:

@@ -5,7 +5,7 @@ import re
 from base64 import b64encode
 from collections.abc import Iterable, Iterator, Sequence
 
-from crawler.options import SECRETS, CrawlOptions
+from crawler.options import CREDENTIALS, CrawlOptions
 from storage.errors import UserError
 from storage.web.urls import from_typed, has_scheme, host_of, origin_of
 
@@ -47,7 +47,7 @@ class Credentials:
 
 def given_credentials(options: CrawlOptions) -> Iterator[tuple[str, str, str]]:
     """The kind, host and value of each, from the environment and then the options. No message quotes a value."""
-    for kind, form in SECRETS.items():
+    for kind, form in CREDENTIALS.items():
         variable = f"SITESCAPE_{kind.upper()}"
         sources: dict[str, Sequence[str]] = {
             variable: os.environ.get(variable, "").splitlines(),

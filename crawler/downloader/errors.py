@@ -40,6 +40,10 @@ class FetchError(Exception):
         return self.cause in (Cause.BROKEN, Cause.LOCAL)
 
 
+class MiddlewareError(Exception):
+    """A downloader middleware ignored a request, or failed on it. Neither the site nor the network is to blame."""
+
+
 def broken_answer() -> FetchError:
     return FetchError("its answer was cut off or garbled", Cause.BROKEN)
 

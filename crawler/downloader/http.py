@@ -5,20 +5,19 @@ Request meta:
 - `limit` is the maximum body size. A body over it is truncated, and gets the response flag `OVER_LIMIT`.
 - `seconds` replaces both time limits, the total and that on silence.
 - `partial` accepts a body that was cut off, with the flag `TRUNCATED`. Otherwise that is a `FetchError`.
-- `fresh` takes a new connection and a new DNS answer; `direct` takes no proxy.
+- `fresh` takes a new connection and a new DNS answer.
+- `proxy` is as in Scrapy, and `download_timeout` stands in for `seconds`.
 
-The handler adds `via` (the proxy), `started_at`, `size`, and `unmeasured`: seconds that passed for reasons of our own.
+The handler adds `via` (the proxy), `started_at`, `download_latency`, `size`, and `unmeasured`: seconds that passed for
+reasons of our own.
 """
 
 import asyncio
-import os
 import ssl
-from collections.abc import Callable
 from contextlib import suppress
-from functools import cached_property, lru_cache
+from functools import cached_property, partial
 from time import time
 from typing import TYPE_CHECKING, Any, ClassVar, Self
-from urllib.request import getproxies_environment, proxy_bypass_environment  # type: ignore[attr-defined]
 
 import aiohttp
 from scrapy import Request
@@ -32,7 +31,9 @@ from crawler.downloader.body_budget import LARGE_BYTES, BodyBudget
 from crawler.downloader.connections import Body, ClientRequest, Connector, PeerCertificates
 from crawler.downloader.errors import Cause, FetchError, translate_error
 from crawler.downloader.headers import header_pairs, location, text_header
+from crawler.downloader.proxies import chosen_proxy, environment_proxies, same_route
 from crawler.downloader.suspension import SuspensionDetector
+from crawler.downloader.user_agent import user_agent
 from storage import content_encoding, limits
 from storage.web.urls import host_of, origin_of
 
@@ -51,16 +52,6 @@ _ISSUER_REDIRECTS = 3
 _SKIPPED_TYPES = (b"image/", b"audio/", b"video/", b"font/", b"application/zip")
 
 
-def user_agent() -> str:
-    from importlib.metadata import PackageNotFoundError, version
-
-    name = "Sitescape"
-    with suppress(PackageNotFoundError):  # deployed as an egg
-        name += f"/{version('sitescape')}"
-    contact = " ".join(os.environ.get("SITESCAPE_CONTACT", "").encode("ascii", "ignore").decode().split())
-    return f"{name} (focused crawler{f'; {contact}' if contact else ''})"
-
-
 class HttpHandler(BaseDownloadHandler):
     lazy = True
     _open: ClassVar[dict[tuple[type, Crawler], Any]] = {}
@@ -73,7 +64,7 @@ class HttpHandler(BaseDownloadHandler):
 
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
-        self._proxy_for = _proxy_chooser()
+        self._proxy_for = environment_proxies()
         self._sessions: dict[tuple[bool, bool], aiohttp.ClientSession] = {}
         self._resolvers: list[Resolver] = []
         self._completed: set[str] = set()  # origins whose certificate chains needed completing
@@ -118,15 +109,15 @@ class HttpHandler(BaseDownloadHandler):
 
     async def _exchange(self, request: Request, started: float, *, tls: ssl.SSLContext | bool) -> Response:
         url, meta = request.url, request.meta
-        proxy = meta["via"] = None if "direct" in meta else self._proxy_for(origin_of(url))
+        proxy = meta["via"] = chosen_proxy(request) if "proxy" in meta else self._proxy_for(origin_of(url))
         session = self._session(guard_dns=not meta.get("trusted") and not proxy, fresh="fresh" in meta)
-        seconds = meta.get("seconds")
+        seconds = meta.get("seconds") or meta.get("download_timeout")
         async with (
             asyncio.timeout(seconds or limits.FETCH_SECONDS) as deadline,
             session.request(
                 request.method,
                 URL(url, encoded=True),
-                headers=header_pairs(request),
+                headers=[pair for pair in header_pairs(request) if pair[0] != "Proxy-Authorization"],
                 data=request.body or None,
                 proxy=proxy,
                 ssl=tls,
@@ -134,6 +125,7 @@ class HttpHandler(BaseDownloadHandler):
                 timeout=aiohttp.ClientTimeout(sock_connect=_CONNECT_SECONDS) if seconds else session.timeout,
             ) as reply,
         ):
+            meta["download_latency"] = time() - started
             headers, stream = Headers(reply.raw_headers), reply.content
             assert isinstance(stream, Body)
             if (headers.get("Content-Type") or b"").lower().startswith(_SKIPPED_TYPES):
@@ -188,23 +180,24 @@ class HttpHandler(BaseDownloadHandler):
     def _chains(self) -> "ChainCompleter":
         from crawler.downloader.certificates import ChainCompleter
 
-        return ChainCompleter(self._download_issuer)
+        return ChainCompleter()
 
     async def _complete_chain(self, request: Request) -> bool:
         try:
             await self._exchange(request, time(), tls=False)
         except PeerCertificates as sent:
-            return await self._chains.complete(
-                sent.chain, host_of(request.url) if request.meta.get("trusted") else None
-            )
+            trusted_host = host_of(request.url) if request.meta.get("trusted") else None
+            return await self._chains.complete(sent.chain, trusted_host, partial(self._download_issuer, request))
         return False
 
-    async def _download_issuer(self, url: str, trusted_host: str | None) -> bytes:
+    async def _download_issuer(self, cause: Request, url: str, trusted_host: str | None) -> bytes:
         """An unverified certificate chose the address, so it may not lead to another seed's private host."""
         with suppress(FetchError, PrivateAddress, content_encoding.Undecodable):
             for _ in range(_ISSUER_REDIRECTS + 1):
                 meta = {"issuer": True, "trusted": host_of(url) == trusted_host, "limit": limits.CERTIFICATE_BYTES}
-                response = await self.download_request(Request(url, meta=meta | {"verbatim_url": True}))
+                response = await self.download_request(
+                    Request(url, meta=meta | same_route(cause) | {"verbatim_url": True})
+                )
                 if response.status == 200:
                     coding = text_header(response, "Content-Encoding")
                     return content_encoding.decode(response.body, coding, limits.CERTIFICATE_BYTES)
@@ -231,19 +224,3 @@ class HttpHandler(BaseDownloadHandler):
                 read_bufsize=LARGE_BYTES // 2,
             )
         return self._sessions[guard_dns, fresh]
-
-
-def _proxy_chooser() -> Callable[[str], URL | None]:
-    settings = getproxies_environment()
-    proxies = {
-        scheme: URL(address if "://" in address else f"http://{address}")
-        for scheme, address in settings.items()
-        if scheme in ("http", "https")
-    }
-
-    @lru_cache(maxsize=10_000)
-    def proxy_for(origin: str) -> URL | None:
-        scheme, _, authority = origin.partition("://")
-        return None if proxy_bypass_environment(authority, settings) else proxies.get(scheme)
-
-    return proxy_for

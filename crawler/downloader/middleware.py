@@ -1,12 +1,13 @@
 """The downloader middleware that enforces per-domain politeness: robots.txt, delays, Retry-After and back-off.
 
-It acts on requests from the frontier, which have `entry` and `politeness` in their meta.
+The downloader wraps it around all other middlewares, for the requests from the frontier, which have `entry` and
+`politeness` in their meta.
 """
 
 import asyncio
+from collections.abc import Awaitable, Callable
 from functools import cached_property, partial
 from time import time
-from typing import Self
 
 from scrapy import Request
 from scrapy.crawler import Crawler
@@ -15,14 +16,16 @@ from scrapy.http import Response
 
 from crawler.downloader.address_guard import PrivateAddress
 from crawler.downloader.backoff import backoff_seconds
-from crawler.downloader.errors import FetchError
+from crawler.downloader.errors import FetchError, MiddlewareError
 from crawler.downloader.headers import location, retry_seconds, text_header
 from crawler.downloader.outages import NetworkDown, NetworkMonitor, proxy_failure
 from crawler.downloader.politeness import DomainPoliteness
+from crawler.downloader.proxies import same_route
 from crawler.downloader.robots import RobotsRules, fetch_rules
+from crawler.downloader.user_agent import robots_token
 from crawler.results import FetchOutcome
 from storage import limits
-from storage.crawl.frontier import BLOCKED, DEAD, DEFERRED, DENIED, WAITING, Entry
+from storage.crawl.frontier import BLOCKED, DEAD, DEFERRED, DENIED, DROPPED, WAITING, Entry
 from storage.web.urls import origin_of
 
 TRIES = 3
@@ -42,20 +45,16 @@ class RequestSkipped(IgnoreRequest):
 
 
 class PolitenessMiddleware:
-    def __init__(self, crawler: Crawler) -> None:
-        self.crawler = crawler
+    def __init__(self, crawler: Crawler, download: Callable[[Request], Awaitable[Response]]) -> None:
+        self.crawler, self._download = crawler, download
+        self._token = robots_token(crawler.settings)
         self._loading: dict[str, asyncio.Event] = {}
 
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(crawler)
-
     async def process_request(self, request: Request) -> None:
-        if not (entry := request.meta.get("entry")):
-            return
+        entry: Entry = request.meta["entry"]
         politeness: DomainPoliteness = request.meta["politeness"]
         origin = origin_of(entry.url)
-        rules = request.meta["rules"] = await self._rules(entry, origin, politeness)
+        rules = request.meta["rules"] = await self._rules(request, origin, politeness)
         if rules.state:
             raise RequestSkipped(self._closed_origin(entry, politeness, rules))
         if not rules.allows(entry.url):
@@ -72,27 +71,30 @@ class PolitenessMiddleware:
             request.headers["Cookie"] = "; ".join(f"{name}={value}" for name, value in (own | cookies).items())
 
     async def process_response(self, request: Request, response: Response) -> Response:
-        if entry := request.meta.get("entry"):
-            politeness = _answered(request)
-            await self._check_response(entry, politeness, response)
-            self._release(entry)
-            if response.status >= 500 or response.status in (408, 429):
-                request.meta["outcome"] = _back_off(entry, politeness, request.meta["rules"], response)
-            else:
-                request.meta["rules"].penalty = 0
-                if location(response):
-                    _keep_cookies(politeness, response)
+        entry: Entry = request.meta["entry"]
+        politeness = _answered(request)
+        if "proxy" in request.meta:
+            politeness.route = same_route(request)
+        await self._check_response(entry, politeness, response)
+        self._release(entry)
+        if response.status >= 500 or response.status in (408, 429):
+            request.meta["outcome"] = _back_off(entry, politeness, request.meta["rules"], response)
+        else:
+            request.meta["rules"].penalty = 0
+            if location(response):
+                _keep_cookies(politeness, response)
         return response
 
     async def process_exception(self, request: Request, exception: Exception) -> None:
-        if not (entry := request.meta.get("entry")):
-            return
+        entry: Entry = request.meta["entry"]
         _answered(request)
         try:
             if isinstance(exception, FetchError):
                 await self._retry_if_ours(entry, request, exception, retried=exception.transient)
         finally:
             self._release(entry)
+        if isinstance(exception, MiddlewareError):
+            raise RequestSkipped(FetchOutcome(entry, DROPPED, str(exception), again=True))
         if isinstance(exception, PrivateAddress):
             raise RequestSkipped(FetchOutcome(entry, BLOCKED, str(exception)))
         if isinstance(exception, FetchError):
@@ -121,7 +123,7 @@ class PolitenessMiddleware:
         assert response.request
         if error := proxy_failure(response):
             await self._retry_if_ours(entry, response.request, error, retried=True)
-        else:
+        elif "started_at" in response.meta:  # not from a cache or a middleware
             self._network.answered(response.request, entry.domain, politeness, new_host=new_host)
 
     async def _retry_if_ours(self, entry: Entry, request: Request, error: FetchError, *, retried: bool) -> None:
@@ -138,17 +140,17 @@ class PolitenessMiddleware:
             return FetchOutcome(entry, WAITING, rules.reason)
         return FetchOutcome(entry, rules.state, rules.reason, again=True, unreachable=rules.state == DEAD)
 
-    async def _rules(self, entry: Entry, origin: str, politeness: DomainPoliteness) -> RobotsRules:
+    async def _rules(self, page: Request, origin: str, politeness: DomainPoliteness) -> RobotsRules:
         while loading := self._loading.get(origin):
             await loading.wait()
         before = politeness.robots.get(origin)
         if before and time() < before.expires:
             return before
         if politeness.paused_until > time():
-            raise RequestSkipped(FetchOutcome(entry, WAITING))
+            raise RequestSkipped(FetchOutcome(page.meta["entry"], WAITING))
         self._loading[origin] = asyncio.Event()
         try:
-            rules = await fetch_rules(origin, partial(self._get, entry, politeness))
+            rules = await fetch_rules(origin, partial(self._get, page, politeness), self._token)
         except PrivateAddress as refusal:
             rules = RobotsRules(state=BLOCKED, reason=str(refusal))
         finally:
@@ -167,8 +169,9 @@ class PolitenessMiddleware:
             politeness.responded_at = time()
         return rules
 
-    async def _get(self, entry: Entry, politeness: DomainPoliteness, url: str) -> Response:
-        request = Request(url, meta={"verbatim_url": True})
+    async def _get(self, page: Request, politeness: DomainPoliteness, url: str) -> Response:
+        entry: Entry = page.meta["entry"]
+        request = Request(url, meta={"verbatim_url": True, "robots": True, "politeness": politeness} | same_route(page))
         self._add_credentials(request)
         try:
             response = await self._download_robots(request)
@@ -179,11 +182,13 @@ class PolitenessMiddleware:
         return response
 
     async def _download_robots(self, request: Request) -> Response:
-        """Straight to the handler: the request that needs this one already holds a place in the downloader."""
+        """Past the engine: the request that needs this one already holds a place in the downloader."""
         trusted = self.crawler.spider.session.trusted_hosts.covers(request.url)  # type: ignore[union-attr]
         request.meta.setdefault("trusted", trusted)
         request.meta["limit"] = limits.ROBOTS_BYTES
-        return await self.crawler.engine.downloader.handlers.download_request_async(request)
+        if request.meta.get("to_proxy"):  # a middleware would send it through another proxy
+            return await self.crawler.engine.downloader.handlers.download_request_async(request)
+        return await self._download(request)
 
 
 def _answered(request: Request) -> DomainPoliteness:

@@ -17,8 +17,9 @@ from scrapy.http import Response
 from yarl import URL
 
 from crawler.downloader.address_guard import PrivateAddress, check_host
-from crawler.downloader.errors import Cause, FetchError, proxy_error
+from crawler.downloader.errors import Cause, FetchError, MiddlewareError, proxy_error
 from crawler.downloader.politeness import DomainPoliteness
+from crawler.downloader.proxies import same_route
 from storage import limits
 from storage.errors import SitescapeError
 from storage.web.urls import host_of, origin_of
@@ -49,6 +50,7 @@ class _Route:
     """A proxy, the internet, or the local network. Times are those at which a request began."""
 
     name: URL | str
+    meta: dict[str, str | None]  # that makes a request take it, if the user's code chose it
     witnesses: dict[str, tuple[str, DomainPoliteness]] = field(default_factory=dict)  # by domain; the latest last
     unreached: dict[str, str] = field(default_factory=dict)  # origins by domain that found no DNS server or route
     answered_at: float = 0
@@ -118,7 +120,7 @@ class NetworkMonitor:
 
     def _route(self, request: Request) -> _Route:
         name = request.meta.get("via") or ("local" if request.meta.get("trusted") and _is_local(request) else "direct")
-        return self._routes.get(name) or self._routes.setdefault(name, _Route(name))
+        return self._routes.get(name) or self._routes.setdefault(name, _Route(name, same_route(request)))
 
     async def _check(self, route: _Route, failed_at: float, cause: Cause) -> None:
         if self._given_up:
@@ -180,7 +182,7 @@ class NetworkMonitor:
     async def _probe(self, route: _Route, origin: str) -> Cause | bool:
         """True for an answer, and False if the origin is not on this route."""
         route.probed_at = time()
-        request = Request(f"{origin}/robots.txt", meta={"fresh": True})
+        request = Request(f"{origin}/robots.txt", meta={"fresh": True, "dont_cache": True} | route.meta)
         cause = await self._failure_of(request)
         return self._route(request) is route and cause is not Cause.INVALID and (cause or True)
 
@@ -188,7 +190,9 @@ class NetworkMonitor:
         """Any answer will do. Some proxies hang up on a request that is addressed to themselves."""
         if cause is Cause.GATEWAY:
             return False
-        request = Request(f"{proxy.origin()}/robots.txt", meta={"fresh": True, "direct": True, "trusted": True})
+        request = Request(
+            f"{proxy.origin()}/robots.txt", meta={"fresh": True, "to_proxy": True, "proxy": None, "trusted": True}
+        )
         failure = await self._failure_of(request)
         return failure is not None and (failure is not Cause.BROKEN or cause is Cause.BROKEN)
 
@@ -198,7 +202,7 @@ class NetworkMonitor:
                 error = proxy_failure(await self._download(request))
         except TimeoutError:
             return Cause.TIMEOUT
-        except PrivateAddress:
+        except (PrivateAddress, MiddlewareError):
             return Cause.INVALID
         except FetchError as failure:
             error = failure

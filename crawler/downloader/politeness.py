@@ -22,6 +22,8 @@ class DomainPoliteness:
     seconds: float = 0  # the last response time, plus any back-off
     paused_until: float = 0
     pause_reason: str = ""
+    least_delay: float | None = None  # the delay as given, once AutoThrottle varies it
+    route: dict[str, str | None] = field(default_factory=dict, repr=False)  # the meta of its pages' chosen proxy
     robots: dict[str, RobotsRules] = field(default_factory=dict)  # by origin
     cookies: dict[str, dict[str, str]] = field(default_factory=dict)  # by origin; only those that redirects set
 

@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from time import time
 
 from protego import Protego
 from scrapy.http import Response
 
-from crawler.downloader.errors import FetchError
+from crawler.downloader.errors import FetchError, MiddlewareError
 from crawler.downloader.headers import location, text_header
 from crawler.downloader.http import OVER_LIMIT
 from storage import limits
@@ -31,40 +31,47 @@ class RobotsRules:
     transient: bool = False  # robots.txt may be retried once in this run
     retry_after: str = ""
     penalty: int = 0  # penalty for page failures since the last successful response
+    token: str = AGENT  # that of the user's own User-Agent, whose rules hold beside ours
     expires: float = field(default_factory=lambda: time() + _CACHE_SECONDS)
 
     def allows(self, url: str) -> bool:
-        return not self.text or bool(_parsed(self.text).can_fetch(url, AGENT))
+        return not self.text or all(_parsed(self.text, agent).can_fetch(url, agent) for agent in self._agents)
+
+    @property
+    def _agents(self) -> tuple[str, ...]:
+        return (AGENT,) if self.token in (AGENT, "") else (AGENT, self.token)
 
     @cached_property
     def crawl_delay(self) -> float:
-        delay = _parsed(self.text).crawl_delay(AGENT) if self.text else None
-        return min(delay, _MAX_DELAY) if delay and delay > 0 else 0.0
+        delays = [_parsed(self.text, agent).crawl_delay(agent) for agent in self._agents] if self.text else []
+        return min(max((delay for delay in delays if delay and delay > 0), default=0.0), _MAX_DELAY)
 
     @property
     def sitemaps(self) -> list[str]:
-        return list(_parsed(self.text).sitemaps) if self.text else []
+        return list(_parsed(self.text, AGENT).sitemaps) if self.text else []
 
 
 @lru_cache(maxsize=1000)  # parsed rules are many times the size of their text
-def _parsed(text: str) -> Protego:
+def _parsed(text: str, agent: str) -> Protego:
     # Protego matches a group whose name is merely part of ours; the RFC requires the whole product token.
     def normalise_agent(group: re.Match[str]) -> str:
-        return f"user-agent: {group[1] if group[1].lower() in ('*', AGENT) else 'other'}"
+        return f"user-agent: {group[1] if group[1].lower() in ('*', agent) else '0'}"
 
     return Protego.parse(_GROUP.sub(normalise_agent, re.sub("\r\n?", "\n", text)))
 
 
-async def fetch_rules(origin: str, get: Callable[[str], Awaitable[Response]]) -> RobotsRules:
+async def fetch_rules(origin: str, get: Callable[[str], Awaitable[Response]], token: str = AGENT) -> RobotsRules:
     url = f"{origin}/robots.txt"
     try:
         for _ in range(_REDIRECTS + 1):
             response = await get(url)
             if not (target := location(response)):
-                return rules_from(response)
+                return replace(rules_from(response), token=token)
             url = target
     except FetchError as error:
         return RobotsRules(state=DEAD, reason=str(error), transient=error.transient)
+    except MiddlewareError as error:
+        return RobotsRules(state=DEFERRED, reason=f"robots.txt cannot be read: {error}")
     return RobotsRules()
 
 

@@ -42,8 +42,13 @@ class Session(Destination, Protocol):
     def add_outcome(self, outcome: FetchOutcome) -> None:
         """Record a fetch that gave no page to store."""
 
-    async def close(self, *, interrupted: bool, error: Exception | None) -> Exception | None:
-        """Returns the error that ended the run, if any: the session's own, else the spider's `error`."""
+    async def close(
+        self, *, interrupted: bool, error: Exception | None, closed_by: str | None = None
+    ) -> Exception | None:
+        """Returns the error that ended the run, if any: the session's own, else the spider's `error`.
+
+        `closed_by` is the reason of a component that closed the spider, such as `closespider_pagecount`.
+        """
 
 
 class Writer(Protocol):

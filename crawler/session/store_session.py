@@ -143,7 +143,9 @@ class StoreSession:
             self.error = _with_advice(error)
             self.engine.abort()
 
-    async def close(self, *, interrupted: bool, error: Exception | None) -> Exception | None:
+    async def close(
+        self, *, interrupted: bool, error: Exception | None, closed_by: str | None = None
+    ) -> Exception | None:
         self._time_limit.cancel()
         self._review_watch.cancel()
         await self.batcher.drain()
@@ -153,6 +155,8 @@ class StoreSession:
             try:
                 if self._time_limit.stop_reason:  # the round stays unfinished, so that a refresh continues
                     self.run.stop_reason, interrupted = self._time_limit.stop_reason, False
+                elif closed_by:
+                    self.run.stop_reason, interrupted = f"{closed_by}; repeat the command to continue", False
                 elif not self.error and not interrupted:
                     self.run.stop_reason = self.writer.finish(
                         self.frontier.deferred(time()), self.dispatcher.stop_reason

@@ -12,17 +12,17 @@ from scrapy.http import Response
 from twisted.python.failure import Failure
 from xxhash import xxh3_64_intdigest
 
-from crawler.downloader.connections import max_concurrency
 from crawler.downloader.headers import header_pairs, location, text_header
-from crawler.downloader.http import OVER_LIMIT, TRUNCATED, user_agent
+from crawler.downloader.http import OVER_LIMIT, TRUNCATED
 from crawler.downloader.middleware import TRIES, RequestSkipped
 from crawler.downloader.rendering.installation import what_to_install
 from crawler.downloader.rendering.renderer import PageRenderer, RenderingStopped
-from crawler.log import sanitise_scrapy_log
+from crawler.downloader.user_agent import chosen_user_agent
 from crawler.options import CrawlOptions
 from crawler.plugins import add_user_stages
 from crawler.results import FetchOutcome
 from crawler.session.protocol import Engine, Session
+from crawler.stock.configuration import configure, is_inspected
 from pipelines.items import PageItem
 from storage import limits
 from storage.content_encoding import CUT_OFF
@@ -50,18 +50,17 @@ class SessionSpider(Spider, Generic[S]):
     @classmethod
     def from_crawler(cls, crawler: Crawler, *arguments: Any, **options: Any) -> Self:
         spider = super().from_crawler(crawler, *arguments, **options)
+        if is_inspected(crawler):
+            return spider
         try:
-            spider.options = spider.read_options(spider._given)
+            spider.options = configure(spider, spider._given, spider.read_options)
             if spider.options.cluster and not cls.runs_on_a_cluster:
                 raise UserError(f"the spider {cls.name} does not run on a cluster")
             if spider.options.render == "always" and not spider.options.cluster and (steps := what_to_install()):
                 raise UserError(f"--render always needs a browser: {steps}")
             add_user_stages(crawler.settings, spider.options.pipeline)
-            crawler.settings.set("CONCURRENT_REQUESTS", min(spider.options.concurrency, max_concurrency()), "spider")
         except (SitescapeError, OSError, sqlite3.DatabaseError) as error:
             spider.error = error
-        if crawler.settings.getdict("FEEDS"):
-            crawler.settings["EXTENSIONS"]["scrapy.extensions.feedexport.FeedExporter"] = 0
         crawler.signals.connect(spider._opened, signals.spider_opened)
         crawler.signals.connect(spider._dropped, signals.item_dropped)
         crawler.signals.connect(spider._pipeline_failed, signals.item_error)
@@ -75,7 +74,7 @@ class SessionSpider(Spider, Generic[S]):
         return PageRenderer(self)
 
     def browser_user_agent(self) -> str:
-        return user_agent()
+        return chosen_user_agent(self.settings)
 
     def new_session(self) -> S:
         raise NotImplementedError
@@ -83,7 +82,6 @@ class SessionSpider(Spider, Generic[S]):
     def open(self, engine: Engine) -> None:
         """Called by the scheduler."""
         self.engine = engine
-        sanitise_scrapy_log(self.settings)
         try:
             if not self.error:
                 self.session = self.new_session()
@@ -94,7 +92,10 @@ class SessionSpider(Spider, Generic[S]):
         """Called by the scheduler, when the last item has left the pipelines."""
         await self.renderer.close()
         if hasattr(self, "session"):
-            self.error = await self.session.close(interrupted=reason != "finished", error=self.error)
+            closed_by = None if reason in ("finished", "shutdown", "failed") else reason
+            self.error = await self.session.close(
+                interrupted=reason != "finished", error=self.error, closed_by=closed_by
+            )
         self.crawler.stats.set_value("finish_reason_error", bool(self.error))  # the exit status of `scrapy crawl`
 
     async def start(self) -> AsyncIterator[Any]:

@@ -69,7 +69,7 @@ class FocusedSpider(SessionSpider[StoreSession]):
         from crawler.distributed.coordinator import ClusterSession  # Dask is optional
 
         session = ClusterSession(self.engine, self.db, self.options, seeds, writer)
-        if self.settings.getdict("FEEDS"):
+        if self.settings.getbool("SITESCAPE_OBSERVED"):
             session.scraped = self._scraped
         return session
 

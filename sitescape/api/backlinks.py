@@ -10,6 +10,7 @@ from crawler.seeds import Seed
 from crawler.sources.backlink_exports import BacklinkExport
 from crawler.sources.query_runner import SourceStats
 from crawler.spiders.backlinks import BacklinkSpider
+from crawler.stock.given import GivenSettings
 from sitescape.api.arguments import accepted_by
 from sitescape.api.progress import Progress
 from sitescape.api.seed_selection import seeds_from_hubs
@@ -57,6 +58,7 @@ def backlinks(
     refresh: bool = CrawlOptions.refresh,
     field: str | Sequence[str] = CrawlOptions.field,
     pipeline: str | Sequence[str] = CrawlOptions.pipeline,
+    set: GivenSettings = CrawlOptions.set,
     progress: Progress | None = None,
 ) -> BacklinksResult:
     """Query the sources for pages that link to `sites`, then fetch each to verify it. Raises if every source fails.

@@ -6,6 +6,7 @@ from contextlib import ExitStack
 from crawler.options import CrawlOptions
 from crawler.remembered import options_to_crawl
 from crawler.seeds import Seeds, read_seeds
+from crawler.stock.given import GivenSettings
 from crawler.writer_client import WriterClient
 from sitescape.api.arguments import accepted_by
 from sitescape.api.progress import Progress
@@ -48,6 +49,7 @@ def crawl(
     header: str | Sequence[str] = CrawlOptions.header,
     cookie: str | Sequence[str] = CrawlOptions.cookie,
     login: str | Sequence[str] = CrawlOptions.login,
+    set: GivenSettings = CrawlOptions.set,
     cluster: str | None = CrawlOptions.cluster,
     reset: str | Sequence[str] = (),
     progress: Progress | None = None,
@@ -57,6 +59,7 @@ def crawl(
     An option left at None has the value that the store remembers, or else its default. `reset` names options to forget.
     `query` adds the best search results to the seeds, `hubs` the hub pages among the verified backlinks, and
     `profiles` the websites of imported profiles. `max_time` is in seconds, or text such as "90m".
+    `set` takes Scrapy settings, as a dict or as NAME=VALUE texts.
     `progress(pages, budget)` is called while it runs. `sitescape crawl --help` describes the other options.
 
     >>> seeds = [{"url": "http://sunwhistle.example/", "segment": "Solar"}]
@@ -70,7 +73,9 @@ def crawl(
     if query:
         from sitescape.api.search import search_seeds
 
-        all_seeds += search_seeds([query] if isinstance(query, str) else query, db, source=source, delay=checked.delay)
+        all_seeds += search_seeds(
+            [query] if isinstance(query, str) else query, db, source=source, delay=checked.delay, set=set
+        )
     if hubs:
         from sitescape.api.backlinks import hub_seeds
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from crawler.options import REMEMBERED, CrawlOptions
 from crawler.seeds import Seeds
+from crawler.stock.given import GivenSettings
 from mining.map.options import MAP_DEFAULTS, MapOptions
 from sitescape.api.arguments import accepted_by
 from sitescape.api.crawl import crawl
@@ -65,6 +66,7 @@ def run(
     header: str | Sequence[str] = CrawlOptions.header,
     cookie: str | Sequence[str] = CrawlOptions.cookie,
     login: str | Sequence[str] = CrawlOptions.login,
+    set: GivenSettings = CrawlOptions.set,
     cluster: str | None = CrawlOptions.cluster,
     clusters: int | Sequence[int] | None = None,
     method: str | None = None,

@@ -10,6 +10,7 @@ from crawler.runner import run_spider
 from crawler.seeds import Seed
 from crawler.sources.query_runner import SourceStats
 from crawler.spiders.metasearch import MetaSearchSpider
+from crawler.stock.given import GivenSettings, of_requests
 from sitescape.api import hit_counts
 from sitescape.api.arguments import accepted_by
 from sitescape.api.progress import Progress
@@ -48,6 +49,7 @@ def search(
     refresh: bool = CrawlOptions.refresh,
     field: str | Sequence[str] = CrawlOptions.field,
     pipeline: str | Sequence[str] = CrawlOptions.pipeline,
+    set: GivenSettings = CrawlOptions.set,
     progress: Progress | None = None,
 ) -> SearchResult:
     """Query the search sources, fuse their rankings and fetch the pages. Raises if every source fails.
@@ -84,12 +86,15 @@ def search_seeds(
     *,
     source: str | Sequence[str] = (),
     delay: float | None = None,
+    set: GivenSettings = CrawlOptions.set,
 ) -> list[Seed]:
     """The best results as seeds for `crawl`, which fetches them.
 
     A source that has answered a query before is not queried again, so a resumed crawl keeps its seeds.
     """
-    spider = run_spider(MetaSearchSpider, seeds=queries, db=db, for_crawl=True, source=source, delay=delay)
+    spider = run_spider(
+        MetaSearchSpider, seeds=queries, db=db, for_crawl=True, set=of_requests(set), source=source, delay=delay
+    )
     for stats in spider.source_stats:
         if stats.asked:
             log.warning("%s", stats)

@@ -10,7 +10,7 @@ from storage.formatting import pluralize
 
 
 @click.command()
-@crawl_options("field", "pipeline")
+@crawl_options("field", "pipeline", "set")
 @db_option
 def command(db: Path, **options: Any) -> None:
     """Extract stored pages again, without fetching."""

@@ -19,7 +19,9 @@ def fetch_options(command: F) -> F:
         metavar="N",
         help="Pages to fetch in this run.",
     )
-    others = crawl_options("delay", "concurrency", "site_concurrency", "patience", "refresh", "field", "pipeline")
+    others = crawl_options(
+        "delay", "concurrency", "site_concurrency", "patience", "refresh", "field", "pipeline", "set"
+    )
     return budget(others(command))
 
 

@@ -10,7 +10,8 @@ from zoneinfo import ZoneInfo
 
 import click
 
-from crawler.options import SECRETS
+from crawler.options import CREDENTIALS
+from crawler.stock.given import is_secret
 from sitescape.jobs import cron as crons
 from sitescape.jobs.lock import has_runner
 from sitescape.jobs.process import with_db_option
@@ -20,7 +21,7 @@ from storage.jobs import Job
 from storage.redaction import redact
 from storage.store import DEFAULT_PATH, StorePath
 
-_SECRET_OPTIONS = [f"--{name}" for name in SECRETS]
+_SECRET_OPTIONS = [f"--{name}" for name in CREDENTIALS]
 
 
 class JobSummary(NamedTuple):
@@ -49,10 +50,10 @@ def add_job(
     zone = crons.canonical_timezone(timezone) if timezone else None
     crons.next_time(cron, zone, time())
     words = list(arguments[1:] if arguments and arguments[0] == "sitescape" else arguments)
-    if any(redact(word) != word or word.partition("=")[0] in _SECRET_OPTIONS for word in words):
+    if any(map(_holds_secret, words)):
         raise UserError(
             "a job's command is stored, so it cannot hold a password, key, header or cookie; "
-            "give those in the environment of `schedule run`, as docs/http.md describes"
+            "give those in the environment of `schedule run`, as docs/http.md and docs/settings.md describe"
         )
     _check_command(words, db)
     with store.writing(db, exclusive=False) as connection, store.transaction(connection):
@@ -81,6 +82,12 @@ def list_jobs(db: StorePath = DEFAULT_PATH) -> list[JobSummary]:
         when = job.cron, job.timezone or "local", due.isoformat(timespec="seconds"), started_at
         listed.append(JobSummary(job.name, *when, status, job.arguments, job.folder))
     return listed
+
+
+def _holds_secret(word: str) -> bool:
+    name, equals, _ = word.removeprefix("--set=").partition("=")
+    is_secret_setting = bool(equals) and name.strip().isupper() and is_secret(name.strip())
+    return redact(word) != word or name in _SECRET_OPTIONS or is_secret_setting
 
 
 def _check_command(words: list[str], db: StorePath) -> None:

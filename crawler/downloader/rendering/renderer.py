@@ -11,6 +11,7 @@ from scrapy.exceptions import DropItem
 
 from crawler.downloader.rendering.errors import RenderError
 from crawler.downloader.rendering.installation import what_to_install
+from crawler.downloader.user_agent import robots_token
 from crawler.session.protocol import Session
 from pipelines.items import Content, PageItem
 from pipelines.stage import Extract
@@ -139,8 +140,9 @@ class PageRenderer:
             from crawler.downloader.rendering.browser import Browser
             from crawler.downloader.rendering.subrequests import Subrequests
 
-            download = self._spider.crawler.engine.downloader.handlers.download_request_async
-            subrequests = Subrequests(download, self._spider.options, self._spider.session)
+            download = self._spider.crawler.engine.downloader.chain.download  # type: ignore[attr-defined]
+            token = robots_token(self._spider.settings)
+            subrequests = Subrequests(download, self._spider.options, self._spider.session, token)
             self._browser = Browser(
                 subrequests, self._spider.browser_user_agent(), self._spider.options.site_concurrency
             )

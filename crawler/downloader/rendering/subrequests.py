@@ -12,13 +12,14 @@ from scrapy.http import Response
 
 from crawler.downloader.address_guard import PrivateAddress
 from crawler.downloader.backoff import backoff_seconds
+from crawler.downloader.errors import MiddlewareError
 from crawler.downloader.headers import header_pairs, retry_seconds, text_header
 from crawler.downloader.http import OVER_LIMIT, FetchError
 from crawler.downloader.politeness import DomainPoliteness
 from crawler.downloader.rendering import policy
 from crawler.downloader.rendering.policy import Answer, Subrequest
 from crawler.downloader.rendering.script_cache import ScriptCache
-from crawler.downloader.robots import RobotsRules, fetch_rules
+from crawler.downloader.robots import AGENT, RobotsRules, fetch_rules
 from crawler.options import CrawlOptions
 from crawler.session.protocol import Session
 from storage import limits
@@ -65,10 +66,14 @@ class _Domain:
 
 class Subrequests:
     def __init__(
-        self, download: Callable[[Request], Awaitable[Response]], options: CrawlOptions, session: Session
+        self,
+        download: Callable[[Request], Awaitable[Response]],
+        options: CrawlOptions,
+        session: Session,
+        token: str = AGENT,
     ) -> None:
         self._download, self._options, self._trusted_hosts = download, options, session.trusted_hosts
-        self._credentials = session.credentials
+        self._credentials, self._token = session.credentials, token
         self._scripts = ScriptCache(limits.SCRIPT_CACHE_BYTES)
         self._domain = lru_cache(_DOMAINS)(self._new_domain)
 
@@ -87,7 +92,7 @@ class Subrequests:
             visit.awaited.append(shown)
         try:
             return await self._within_limits(visit, request)
-        except (Refused, Failed, FetchError, PrivateAddress, Undecodable) as error:
+        except (Refused, Failed, FetchError, MiddlewareError, PrivateAddress, Undecodable) as error:
             reason = f"{shown}: {error}"
             if own_domain and isinstance(error, Failed | FetchError):
                 visit.failure = visit.failure or reason
@@ -134,7 +139,7 @@ class Subrequests:
         politeness.crawl_delay = max(politeness.crawl_delay, rules.crawl_delay)
         async with self._turn(visit, domain, politeness):
             self._check_size(visit)
-            response = await self._send(visit, request, limits.BODY_BYTES)
+            response = await self._send(visit, request, politeness, limit=limits.BODY_BYTES)
         if response.status >= 500 or response.status in (408, 429):
             asked = retry_seconds(text_header(response, "Retry-After"), time())
             if asked or response.status == 429:
@@ -149,7 +154,8 @@ class Subrequests:
 
     async def _rules(self, visit: Visit, domain: _Domain, politeness: DomainPoliteness, origin: str) -> RobotsRules:
         async def get(url: str) -> Response:
-            return await self._send(visit, Subrequest(url, "GET", "Other", {}, b""), limits.ROBOTS_BYTES)
+            request = Subrequest(url, "GET", "Other", {}, b"")
+            return await self._send(visit, request, politeness, limit=limits.ROBOTS_BYTES, robots=True)
 
         if (rules := politeness.robots.get(origin)) and time() < rules.expires:
             return rules
@@ -157,7 +163,7 @@ class Subrequests:
             if not (rules := domain.robots.get(origin)) or rules.expires < time():
                 if len(domain.robots) >= _ORIGINS:
                     domain.robots.clear()
-                rules = domain.robots[origin] = await fetch_rules(origin, get)
+                rules = domain.robots[origin] = await fetch_rules(origin, get, self._token)
                 if rules.state:
                     rules.expires = time() + limits.RENDER_SECONDS
             return rules
@@ -179,11 +185,13 @@ class Subrequests:
             finally:
                 politeness.responded_at = time()
 
-    async def _send(self, visit: Visit, request: Subrequest, limit: int) -> Response:
+    async def _send(self, visit: Visit, request: Subrequest, politeness: DomainPoliteness, **meta: object) -> Response:
         # One seed's scripts must not read from another seed that is private.
         trusted = self._trusted_hosts.covers(request.url) and host_of(request.url) == host_of(visit.url)
-        meta = {"verbatim_url": True, "trusted": trusted, "limit": limit}
-        headers = policy.headers_to_send(request.headers)
+        meta |= {"verbatim_url": True, "trusted": trusted, "politeness": politeness, **visit.politeness.route}
+        headers: dict[str, str | None] = {**policy.headers_to_send(request.headers)}
+        if domain_of(host_of(request.url)) != visit.domain:  # or any page could use the login of HTTPAUTH_DOMAIN
+            headers = {"Authorization": None} | headers
         if origin_of(request.url) == origin_of(visit.url):
             headers |= self._credentials.headers_for(request.url)
         return await self._download(

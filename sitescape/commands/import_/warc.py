@@ -11,7 +11,7 @@ from storage.formatting import pluralize
 
 @click.command()
 @click.argument("archive", type=FILE, metavar="FILE")
-@crawl_options("field", "pipeline")
+@crawl_options("field", "pipeline", "set")
 @db_option
 def command(archive: Path, db: Path, **options: Any) -> None:
     """Store the pages of a web archive, as if they had been crawled.

@@ -1,0 +1,1 @@
+from tests.crawl.conftest import crawl, stored  # noqa: F401

@@ -1,0 +1,111 @@
+"""Users' middlewares act, and nothing that they do costs a page or a rule of politeness."""
+
+import socket
+from itertools import cycle
+
+import pytest
+from scrapy import Request
+from scrapy.exceptions import IgnoreRequest
+from scrapy.http import HtmlResponse
+
+from tests.settings.test_settings import HOME, gaps
+from tests.web import Reply, Web, in_turn, page, star, text
+
+
+def middleware(setting="DOWNLOADER_MIDDLEWARES", **methods):
+    """Settings with one middleware, at the outermost place."""
+    methods = {name: staticmethod(method) for name, method in methods.items()}
+    return {setting: {type("Middleware", (), methods): 1}}
+
+
+@pytest.fixture
+def proxy():
+    proxy = Web()
+    proxy.pages = star("a.test", 4)
+    yield proxy
+    proxy.close()
+
+
+def test_all_traffic_takes_the_rotating_proxies_and_a_dead_one_costs_no_page(project, web, proxy, crawl, stored):
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        proxies = cycle([f"http://127.0.0.1:{unused.getsockname()[1]}", proxy.address.replace("//", "//ann:pw@")])
+        crawl(
+            HOME,
+            concurrency=1,
+            set=middleware(process_request=lambda request: request.meta.update(proxy=next(proxies))),
+        )
+    assert stored() == sorted(proxy.pages) and web.requests == []
+    assert proxy.requests[0].url == f"{HOME}robots.txt"
+    assert {request.headers["Proxy-Authorization"] for request in proxy.requests} == {"Basic YW5uOnB3"}
+
+
+def test_scrapys_proxy_middleware_keeps_the_login(web, proxy, crawl):
+    settings = middleware(
+        process_request=lambda request: request.meta.update(proxy=f"http://ann:pw@{proxy.address[7:]}")
+    )
+    settings["DOWNLOADER_MIDDLEWARES"]["scrapy.downloadermiddlewares.httpproxy.HttpProxyMiddleware"] = 750
+    assert crawl(HOME, set=settings).pages == 5
+    assert {request.headers["Proxy-Authorization"] for request in proxy.requests} == {"Basic YW5uOnB3"}
+
+
+def test_a_proxy_that_cannot_be_used_sends_nothing(project, web, crawl):
+    crawl(HOME, set=middleware(process_request=lambda request: request.meta.update(proxy=f"socks5{web.address[4:]}")))
+    assert web.requests == []
+    assert "must be an http or https address" in project.column("select reason from fetches")[0]
+
+
+def test_each_answer_of_a_middleware_has_an_outcome(project, web, proxy, crawl, stored):
+    def process_request(request):
+        match request.url.removeprefix(HOME):
+            case "p0" | "p1":
+                return HtmlResponse(request.url, body=page("Made up").encode(), headers={"Content-Type": "text/html"})
+            case "p2":
+                raise IgnoreRequest
+            case "p3":
+                raise KeyError("hunter2")
+            case "p4":
+                return request.replace(url=f"{HOME}denied")
+            case "p5":
+                return request.replace(url=proxy.address)  # private, and no seed
+            case "p6":
+                return request.copy()
+            case "p7" if "X-Again" not in request.headers:
+                return Request(request.url, headers={"X-Again": "1"})
+            case "p8":
+                return request.replace(url=f"{HOME}other", headers={"X-Again": "1"})
+
+    rules = text("User-agent: *\nDisallow: /p1\nDisallow: /denied")
+    web.pages = star("a.test", 9) | {f"{HOME}robots.txt": rules, f"{HOME}other": page("Other")}
+    crawl(HOME, set=middleware(process_request=process_request))
+    assert stored() == [HOME + path for path in ("", "other", "p0", "p7")]
+    asked = {request.url.removeprefix(HOME): request.headers.get("X-Again") for request in web.asked()}
+    assert asked == {"": None, "p7": "1", "other": "1"}
+    assert proxy.requests == []
+    reasons = dict(project.rows("select url, reason from fetches"))
+    assert [reasons[f"{HOME}p{n}"].removeprefix("a downloader middleware ") for n in (2, 3, 6)] == [
+        "ignored it",
+        "failed: KeyError",
+        "replaced its request 10 times",
+    ]
+
+
+def test_a_site_is_not_crawled_if_a_middleware_withholds_its_rules(web, crawl):
+    def process_request(request):
+        if request.url.endswith("robots.txt"):
+            raise IgnoreRequest
+
+    web.pages = star("a.test", 0)
+    assert crawl(HOME, set=middleware(process_request=process_request)).pages == 0
+    assert web.requests == []
+
+
+def test_a_middlewares_retries_keep_crawl_delay_and_retry_after(web, crawl, stored):
+    def process_response(request, response):
+        return request.copy() if response.status in (403, 429) else response
+
+    replies = in_turn(Reply(status=403), Reply(status=429, headers={"Retry-After": "1"}), page("Home"))
+    web.pages = {HOME: replies, f"{HOME}robots.txt": text("User-agent: *\nCrawl-delay: 0.2")}
+    crawl(HOME, set=middleware(process_response=process_response))
+    first, second = gaps(web.asked())
+    assert stored() == [HOME] and first >= 0.2 and second >= 1
