@@ -93,7 +93,7 @@ def _seeds_in(table: TableSource, url_column: str | None) -> list[Seed]:
         rows = read_table(table, [URL_COLUMN.under(url_column)], plain_list=True)
     seeds = []
     for row in rows:
-        cell, logins = row["url"], _logins(row.unredacted.get("url", ""))
+        cell, logins = row["url"], _logins(row.unredacted["url"]) if row.unredacted else {}
         found = [(url, written) for written in split_addresses(cell) if (url := from_typed(written))]
         seeds += [Seed(url, written, row.others, login=logins.get(url)) for url, written in found]
         if not found and not cell.startswith("#"):

@@ -3,11 +3,11 @@
 import atexit
 import gc
 import io
-import logging
 import pkgutil
 import signal
 import sqlite3
 import sys
+from collections.abc import Callable
 from importlib import import_module
 from typing import Any
 
@@ -15,7 +15,6 @@ import click
 
 from sitescape.commands import SECTIONS
 from storage.errors import SitescapeError
-from storage.logs import SafeFormatter, safe_message
 
 _UNSHORTENED = 1000  # click cuts a command's summary at this length, and wraps one that is set explicitly
 
@@ -68,11 +67,14 @@ class RootGroup(LazyGroup):
 
 @click.group(cls=RootGroup, package="sitescape.commands", context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="sitescape")
-def sitescape() -> None:
+@click.pass_obj
+def sitescape(before_command: Callable[[], None] | None) -> None:
     """Crawl toward a topic, store the pages in one SQLite file, and map the sites.
 
     Try `sitescape demo`, then `sitescape run seeds.csv`. `sitescape COMMAND --help` describes a command.
     """
+    if before_command:
+        before_command()
 
 
 def main() -> None:
@@ -82,17 +84,27 @@ def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # also under cron, whose locale may be ASCII
-    handler = logging.StreamHandler()
-    handler.setFormatter(SafeFormatter())
-    logging.basicConfig(handlers=[handler], level=logging.WARNING)
     try:
-        sitescape(prog_name="sitescape")
+        sitescape(prog_name="sitescape", obj=_configure_logging)
     except SitescapeError as error:
         _fail(error, error.exit_status)
     except (OSError, sqlite3.DatabaseError) as error:
         _fail(error, 1)
 
 
+def _configure_logging() -> None:
+    """Only once a command is chosen, so that `--help` does not wait for these imports."""
+    import logging
+
+    from storage.logs import SafeFormatter
+
+    handler = logging.StreamHandler()
+    handler.setFormatter(SafeFormatter())
+    logging.basicConfig(handlers=[handler], level=logging.WARNING)
+
+
 def _fail(error: Exception, status: int) -> None:
+    from storage.logs import safe_message
+
     click.echo(safe_message(f"Error: {error}"), err=True)
     sys.exit(status)

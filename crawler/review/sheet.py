@@ -13,7 +13,7 @@ from storage.errors import UserError
 from storage.files.output import file_extension
 from storage.files.sheets import SheetOptions, write_sheet
 from storage.files.table_source import Table, TableSource, table_source
-from storage.files.tables import Column, Row, read_table, skip_row
+from storage.files.tables import Column, Row, comparison_key, read_table, skip_row
 from storage.files.user_columns import user_columns
 from storage.reports import companies
 from storage.store import DEFAULT_PATH, StorePath
@@ -140,7 +140,7 @@ def _try_row(step: Callable[[Row], int], row: Row, file: TableSource) -> int | N
 
 def _requested(row: Row, site: Site) -> tuple[str | None, frozenset[str]]:
     """The review and tags that a row gives a site."""
-    word, tags = row["review"].lower(), row["tags"].removeprefix("'")  # export's guard against formulas
+    word, tags = comparison_key(row["review"]), row["tags"].removeprefix("'")  # export's guard against formulas
     if word and word not in _REVIEWS:
         raise UserError(f"{row['review'][:40]!r} is not a review; write accepted, rejected or undecided")
     given = frozenset() if tags.lower() == _NO_TAGS else read_tags(tags)

@@ -19,6 +19,7 @@ from crawler.sources.verification import verdict_on_post, verify
 from crawler.spiders.source_spider import SourceSpider, positive_int
 from storage import store
 from storage.errors import UserError
+from storage.files.addresses import split_addresses
 from storage.files.cells import is_table_path
 from storage.files.table_source import DataFrame, MemoryTable, Table, table_source
 from storage.files.tables import read_table, skip_row
@@ -151,7 +152,7 @@ def _read_sites(given: Sites) -> list[str]:
 
 def _urls_in(table: MemoryTable) -> Iterator[str]:
     for row in read_table(table, [URL_COLUMN], plain_list=True):
-        if url := from_typed(row["url"]):
-            yield url
+        if addresses := split_addresses(row["url"]):
+            yield from filter(None, map(from_typed, addresses))
         else:
             skip_row(table, row, f"{row['url'][:80]!r} is not a web address")

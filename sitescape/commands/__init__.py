@@ -35,6 +35,7 @@ SECTIONS = {
     "Get results": {
         "report": "Write the explorer, as one offline HTML file.",
         "export": "Write a view, a graph or the taxonomy to a file.",
+        "markdown": "Print the main content of stored pages as Markdown.",
         "find": "Search the text of the pages and profiles.",
         "sql": "Run a read-only SQL query.",
     },

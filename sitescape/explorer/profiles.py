@@ -14,6 +14,7 @@ from storage.formatting import pluralize
 from storage.miners.profiles import load as load_profiles
 from storage.reports import explorer, graphs
 from storage.reports.graphs import Record
+from storage.suggestions import did_you_mean
 
 MAX_PROFILES = 100_000
 MAX_DETAILED = 10_000
@@ -105,7 +106,8 @@ def _headings(profiles: list[Record], columns: Sequence[str]) -> list[str]:
     for column in columns:
         if column.casefold() not in known:
             raise UserError(
-                f"no seed or profile has a column {column!r}; there are: {', '.join(known.values()) or 'none'}"
+                f"no seed or profile has a column {column!r}{did_you_mean(column, known.values())};"
+                f" there are: {', '.join(known.values()) or 'none'}"
             )
     return [known[column.casefold()] for column in columns]
 

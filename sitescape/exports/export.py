@@ -17,6 +17,7 @@ from storage.files import sheets
 from storage.files.output import atomic_write, check_writable, file_extension
 from storage.formatting import Rows, pluralize
 from storage.reports import documents, graphs, queries
+from storage.suggestions import did_you_mean
 
 _ROW_EXTENSIONS = (*sheets.EXTENSIONS, ".parquet")
 _RDF_EXTENSIONS = (".ttl", ".rdf", ".nt", ".jsonld")
@@ -70,7 +71,8 @@ def _writers(db: sqlite3.Connection, what: str, path: Path) -> dict[str, Writer]
     wanted = what.lower().replace("-", "_")
     writers = {extension: writer for name, extensions, writer in formats if name == wanted for extension in extensions}
     if not writers:
-        raise UserError(f"there is no {what!r} to export; choose from {', '.join(sorted({o[0] for o in formats}))}")
+        names = sorted({name for name, _, _ in formats})
+        raise UserError(f"there is no {what!r} to export{did_you_mean(what, names)}; choose from {', '.join(names)}")
     return writers
 
 

@@ -20,6 +20,7 @@ from storage.errors import UserError
 from storage.jobs import Job
 from storage.redaction import redact
 from storage.store import DEFAULT_PATH, StorePath
+from storage.suggestions import did_you_mean
 
 _SECRET_OPTIONS = [f"--{name}" for name in CREDENTIALS]
 
@@ -105,7 +106,8 @@ def _check_command(words: list[str], db: StorePath) -> None:
         while isinstance(command, click.Group) and rest and (inner := command.get_command(context, rest[0])):
             command, rest = inner, rest[1:]
         if command is sitescape:
-            raise click.UsageError(f"there is no command {words[0]!r}")
+            close = did_you_mean(words[0], sitescape.list_commands(context))
+            raise click.UsageError(f"there is no command {words[0]!r}{close}")
         command.make_context(command.name, rest, parent=context)
     except click.ClickException as error:
         if not (isinstance(error, click.BadParameter) and "does not exist" in error.message):

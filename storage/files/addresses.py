@@ -13,8 +13,8 @@ _FILE_NAME = re.compile(r"[^/?]*\.([sx]?html?|php|aspx?|jsp|cfm|pdf|docx?|xlsx?|
 def split_addresses(cell: str) -> list[str]:
     """Each address as it is written. Other words are dropped, and a bare domain within a sentence is no address."""
     parts = _parts(cell)
-    is_list = bool(parts and from_typed(parts[0]))
-    return list(dict.fromkeys(part for part in parts if from_typed(part) and (is_list or _has_web_prefix(part))))
+    addresses = list(dict.fromkeys(filter(from_typed, parts)))
+    return addresses if addresses[:1] == parts[:1] else list(filter(_has_web_prefix, addresses))
 
 
 def is_addresses(cell: str) -> bool:
@@ -24,6 +24,8 @@ def is_addresses(cell: str) -> bool:
 
 
 def _parts(cell: str) -> list[str]:
+    if not _SEPARATOR.search(cell) and not cell.startswith("["):  # nearly every cell of a long list
+        return [cell]
     text = _COMMENT.sub("", cell).strip()
     if text.startswith("#"):
         return []

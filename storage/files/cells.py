@@ -22,6 +22,9 @@ _SEPARATED = (*_WORKBOOKS, *json_lines.EXTENSIONS)  # formats that need no separ
 _SEPARATORS = "\t;,|"
 _SENTINEL = "\ufdd0"  # a noncharacter appended to the input: it ends up in any cell with an unclosed quote
 _SAMPLE_LINES = 2000  # used to detect the encoding and the separator
+_QUOTED = re.compile(r'"(?:[^"]|"")*"')
+_QUOTED_LINES = 100  # that one value of a list may span
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")  # in what was saved from a terminal
 
 Line = tuple[int, list[str]]
 
@@ -49,7 +52,7 @@ def candidate_parses(path: TableSource, *, whole_lines: bool = False) -> Iterato
         return
     encoding = _encoding(path)
     if whole_lines:
-        yield _non_empty((n, [_unquoted(line)]) for n, line in enumerate(_text_lines(path, encoding), 1))
+        yield _non_empty(_whole_lines(_text_lines(path, encoding)))
         return
     sample = "".join(islice(_text_lines(path, encoding), _SAMPLE_LINES))[:100_000]
     for separator in sorted(_SEPARATORS, key=lambda separator: -_consistency(sample, separator)):
@@ -86,10 +89,11 @@ def _encoding(path: Path) -> str:
 
 def _text_lines(path: Path, encoding: str) -> Iterator[str]:
     with path.open(encoding=encoding, errors="replace", newline="") as file:
-        for line in file:
+        for number, line in enumerate(file, 1):
             if "\0" in line:
-                raise UserError(f"{path} is not a text file or a workbook; save it as CSV or XLSX")
-            yield _nfc(line.removeprefix("\ufeff"))
+                problem = f"line {number} holds a NUL character"
+                raise UserError(f"{path} is not a text file or a workbook, as {problem}; save it as CSV or XLSX")
+            yield _nfc((_COLOUR_CODE.sub("", line) if "\x1b" in line else line).removeprefix("\ufeff"))
 
 
 def _consistency(sample: str, separator: str) -> int:
@@ -139,9 +143,25 @@ def _non_empty(lines: Iterable[Line]) -> Iterator[Line]:
             yield number, cells
 
 
-def _unquoted(line: str) -> str:
-    line = line.strip().rstrip(",;")
-    return line[1:-1].replace('""', '"') if re.fullmatch(r'"([^"]|"")*"', line) else line
+def _whole_lines(lines: Iterable[str]) -> Iterator[Line]:
+    """One value a line. A spreadsheet quotes a value that holds a comma or spans lines."""
+    numbered = enumerate(lines, 1)
+    for number, line in numbered:
+        group = [(number, line)]
+        if line.startswith('"') and line.count('"') % 2:
+            for following in islice(numbered, _QUOTED_LINES):
+                group.append(following)
+                if following[1].count('"') % 2:
+                    break
+            if _QUOTED.fullmatch(joined := _trimmed("".join(text for _, text in group))):
+                group = [(number, joined)]
+        for start, text in group:
+            value = _trimmed(text)
+            yield start, [value[1:-1].replace('""', '"') if _QUOTED.fullmatch(value) else value]
+
+
+def _trimmed(line: str) -> str:
+    return line.strip().rstrip(",;")
 
 
 def is_workbook(path: TableSource) -> bool:

@@ -114,8 +114,8 @@ def _unambiguous(path: TableSource, layout: Layout, columns: Sequence[Column]) -
     for column in columns:
         if candidates := layout.ambiguous.get(column.name):
             shown = " or ".join(repr(layout.heading_at(position)[:80]) for position in candidates)
-            has_option = column.option and layout.headings
-            advice = f"choose one with {column.option}" if has_option else f"head the right one {column.name!r}"
+            option = f"choose one with {column.option}, or " if column.option and layout.headings else ""
+            advice = f"{option}give the right one the heading {column.name!r}"
             message = f"{path}: the column {column.name!r} could be {shown}; {advice}"
             if column.required:
                 raise UserError(message)
@@ -144,10 +144,12 @@ def _rows(path: TableSource, lines: Iterable[Line], layout: Layout, columns: Seq
             values[column.name] = value
             if value != shown and not is_missing(shown) and not _has_own_heading(column, layout):
                 others[redact(layout.heading_at(positions[column.name]))] = shown  # a name that links to its website
-        row = Row(number, {k: redact(v) for k, v in values.items()}, {k: redact(v) for k, v in others.items()})
-        if row.values != values or row.others != others:
+        row = Row(number, values, others)
+        if any(redact(cell) != cell for cell in chain(values.values(), others.values())):
             warn_of_secret(f"{path.name}, row {number}")
-            row.unredacted = values
+            row = Row(
+                number, {k: redact(v) for k, v in values.items()}, {k: redact(v) for k, v in others.items()}, values
+            )
         yield row
 
 

@@ -1,8 +1,11 @@
 """The help, the suggestions for mistyped names, and shell completion."""
 
+import os
+import re
 import sqlite3
 import subprocess
 import sys
+from pathlib import Path
 
 import click
 import pytest
@@ -99,11 +102,14 @@ def db(tmp_path_factory):
         (lambda db: sitescape.query("select p.nmae from profiles p", db=db), "name"),
         (lambda db: sitescape.query("select 1 from pages join sites using (site) where titel = ''", db=db), "title"),
         (lambda db: sitescape.query("select * from profile_s", db=db), "profiles"),
+        (lambda db: sitescape.export("compnies", db.with_suffix(".csv"), db), "companies"),
+        (lambda db: sitescape.schedule_add("weekly", "0 6 * * mon", ["crwl"], db), "crawl"),
         (lambda db: sitescape.similar("Ceder Pay", db=db), "Cedar Pay"),
         (lambda db: sitescape.stakeholders("Ceder Pay", db=db), "Cedar Pay"),
         (lambda db: sitescape.review_reject("Ceder Pay", db=db), "Cedar Pay"),
         (lambda db: sitescape.review_merge("aldre.test", ["birch.test"], db=db), "alder.test"),
         (lambda db: sitescape.map(db, classes="secter"), "Sector"),
+        (lambda db: sitescape.report(db.with_suffix(".html"), db, columns="secter"), "Sector"),
     ],
 )
 def test_a_mistyped_company_or_column(db, call, meant):
@@ -140,3 +146,11 @@ def test_an_old_sqlite_is_named_before_anything_is_written(project, monkeypatch)
 def test_url_column_reaches_the_crawl(project, web):
     project.run("crawl", project.file("a.csv", "Buyer,Seller\na.test,b.test"), "--url-column", "seller", "--delay", 0)
     assert project.column("select seed from seeds") == ["b.test"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs Bash 4.4 or later")
+def test_the_manuals_line_sets_up_bash(monkeypatch):
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+    line = re.search(r"`(eval .*bash_source.*?)`", (Path(__file__).parents[2] / "docs/command-line.md").read_text())[1]
+    tab = "COMP_WORDS=(sitescape stak); COMP_CWORD=1; _sitescape_completion sitescape; echo $COMPREPLY"
+    assert subprocess.run(["bash", "-c", f"{line}; {tab}"], capture_output=True, text=True).stdout == "stakeholders\n"

@@ -77,3 +77,16 @@ def test_commas_within_the_values_of_a_list_make_no_table(project, name, comma):
     values = [f"Byron{comma}Ada", f"Lind{comma}Bo"]
     rows = read_table(project.file(name, "\n".join(values)), [Column("name")], plain_list=True)
     assert [row["name"] for row in rows] == values
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ('name\n"Ada\nByron"\nBo\n', ["Ada\nByron", "Bo"]),
+        ('"Ada\nBo\n"Cy", Jr\n', ['"Ada', "Bo", '"Cy", Jr']),
+        ("\x1b[1;32mAda\x1b[0m\nBo\n", ["Ada", "Bo"]),
+    ],
+    ids=["line break", "stray quote", "colour codes"],
+)
+def test_a_list_with_quotes_or_colour_codes(project, text, names):
+    assert [row["name"] for row in read_table(project.file("a.txt", text), [Column("name")], plain_list=True)] == names
