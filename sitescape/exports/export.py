@@ -20,6 +20,7 @@ from storage.reports import documents, graphs, queries
 from storage.suggestions import did_you_mean
 
 _ROW_EXTENSIONS = (*sheets.EXTENSIONS, ".parquet")
+_MARKDOWN_EXTENSIONS = (".jsonl", ".parquet")
 _RDF_EXTENSIONS = (".ttl", ".rdf", ".nt", ".jsonld")
 
 Writer = Callable[[sqlite3.Connection, Path], str]  # returns a description of what it wrote
@@ -37,6 +38,10 @@ def export(
     is_folder = what.lower() == "markdown" and _names_folder(out)
     if not is_folder:
         check_writable(out)
+    if what.lower() == "markdown" and not is_folder and out.suffix.lower() not in _MARKDOWN_EXTENSIONS:
+        raise UserError(
+            f"name a folder, without an extension, or a file that ends in {' or '.join(_MARKDOWN_EXTENSIONS)}"
+        )
     update_before_reading(db, what if out.suffix.lower() in _ROW_EXTENSIONS and what != "map" else None)
     with store.reading(db) as connection:
         graphs.begin_snapshot(connection)
@@ -58,7 +63,7 @@ def _writers(db: sqlite3.Connection, what: str, path: Path) -> dict[str, Writer]
         *((name, graph_files.EXTENSIONS, partial(_network, name)) for name in NETWORKS),
         ("companies", (".csv", ".xlsx"), write_companies),
         ("map", _ROW_EXTENSIONS, _map_sheet),
-        ("markdown", (".jsonl", ".parquet"), _markdown),
+        ("markdown", _MARKDOWN_EXTENSIONS, _markdown),
         ("datasette", (".json",), lambda _, out: write_metadata(path.stem, out)),
         ("taxonomy", _RDF_EXTENSIONS, partial(_taxonomy, False)),
         ("taxonomy", (".owl",), partial(_taxonomy, True)),

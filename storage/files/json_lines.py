@@ -11,15 +11,18 @@ EXTENSIONS = (".jsonl", ".ndjson")
 
 
 def read_json_lines(path: Path, lines: Iterable[str]) -> MemoryTable:
-    """An empty line is an empty row, so that rows have the numbers of their lines."""
+    """An empty line or a comment is an empty row, so that rows have the numbers of their lines."""
     records = [_record(path, number, line) for number, line in enumerate(lines, 1)]
     header = list(dict.fromkeys(key for record in records for key in record))
     return MemoryTable(list(header), [[_cell(record.get(key)) for key in header] for record in records], path.name)
 
 
 def _record(path: Path, number: int, line: str) -> dict[str, object]:
-    if not (line := line.strip().rstrip("\x1a")):
+    line = line.strip().rstrip("\x1a")
+    if not line or line.startswith(("#", "//", "```")):
         return {}
+    if line.startswith("["):
+        raise UserError(f"{path}, line {number}: this is a JSON array; JSON Lines has one object on each line")
     try:
         record = json.loads(line, strict=False, parse_constant=lambda _: None)  # Python writes NaN for no value
     except (ValueError, RecursionError) as error:

@@ -59,6 +59,8 @@ def test_groups_and_the_archive_read_back(demo, tmp_path):
         ("nothing", "a.csv", "choose from .*pages"),
         ("pages", "a.gexf", r"must end in \.csv or \.xlsx or \.jsonl"),
         ("pages", "sitescape.db", "is a database"),
+        ("markdown", "a.md", "name a folder"),
+        ("markdown", "a.jsonl", "holds no pages"),
         ("map", "a.gexf", "run `sitescape map`"),
         ("taxonomy", "a.ttl", "run `sitescape map`"),
         ("stakeholders", "a.json", "run `sitescape stakeholders`"),

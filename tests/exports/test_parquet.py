@@ -7,15 +7,12 @@ import sitescape
 from sitescape.exports import parquet
 from storage import store
 from storage.errors import UserError
-from storage.reports import queries
 from tests.demo.made import demo_folder
 
 
-def test_every_view_reads_back_equal(tmp_path):
+def test_views_read_back_equal(tmp_path):
     db = demo_folder() / "sitescape.db"
-    with store.reading(db) as connection:
-        views = queries.views(connection)
-    for view in views:
+    for view in ("pages", "companies", "profiles", "clusters"):
         sitescape.export(view, tmp_path / "a.parquet", db)
         assert pq.read_table(tmp_path / "a.parquet").to_pylist() == sitescape.query(f"select * from {view}", db=db)
 

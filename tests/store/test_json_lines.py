@@ -24,8 +24,9 @@ def test_profiles_are_imported(encoding, project):
     ("text", "message"),
     [
         (LINES + '{"Company": "Cut', "line 4: not JSON"),
-        ("[" * 100_000, "line 1: not JSON"),
-        ('[{"name": "a"}]', "line 1: each line must hold one object"),
+        ('{"a":' * 100_000, "line 1: not JSON"),
+        ('[{"name": "a"}]', "line 1: this is a JSON array"),
+        ("# a comment\n7", "line 2: each line must hold one object"),
         ('{"name": "a"}', "no column 'description'"),
         ("", "is empty"),
     ],

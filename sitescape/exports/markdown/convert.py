@@ -37,6 +37,7 @@ class _Style(NamedTuple):
     numbers: "count[int] | None" = None  # of the enclosing ordered list
     depth: int = 0
     in_table: bool = False
+    shows_alt: bool = False  # in a link or a cell that has only images, such as a logo or a tick
     one_line: bool = False  # in a heading or a cell, where there are no blocks
 
 
@@ -142,7 +143,7 @@ class _Converter:
         if tag == "a":
             return self._link(node, style, blocks)
         if tag == "img":
-            if (style.in_table or style.url) and (alt := node.attributes.get("alt")) and _is_label(node):
+            if style.shows_alt and (alt := node.attributes.get("alt")):
                 blocks.spans.append(Span(f" {alt} ", PLAIN, style.url))
             return None
         if tag in _PREFORMATTED and not style.one_line:
@@ -180,7 +181,8 @@ class _Converter:
             return style
 
         def text_of(cell: LexborNode) -> str:
-            return _on_one_line(self._inner(cell, style._replace(in_table=True, one_line=True)).texts)
+            in_cell = style._replace(in_table=True, one_line=True, shows_alt=not plain_text(cell))
+            return _on_one_line(self._inner(cell, in_cell).texts)
 
         for caption in (child for child in node.iter() if child.tag == "caption"):
             blocks.add(text_of(caption))
@@ -190,14 +192,16 @@ class _Converter:
     def _link(self, node: LexborNode, style: _Style, blocks: _Blocks) -> _Style | None:
         """Only web, e-mail and telephone links remain links. Those within the page have no target any more."""
         href = node.attributes.get("href") or ""
-        is_thumbnail = href in self.worded and not plain_text(node)
+        words = plain_text(node)
+        is_thumbnail = href in self.worded and not words
         if not style.in_table and (is_thumbnail or not _has_content(node, self.omitted)):
             if blocks.spans:
                 blocks.spans.append(Span(" "))
             return None
         href = href.strip()
         if not href or href.startswith("#"):
-            return None if plain_text(node) in _SIGNS else style
+            return None if words in _SIGNS else style
+        style = style._replace(shows_alt=not words)
         if contact := _CONTACT.match(href):
             return style._replace(url=contact[0])
         if blocks.spans and blocks.spans[-1].url:  # adjacent links are displayed apart
@@ -218,14 +222,6 @@ def _has_content(element: LexborNode, omitted: Omitted) -> bool:
         text and node.mem_id not in omitted.boilerplate and not text.isspace() and not text.startswith(BREAK)
         for node, text in texts
     )
-
-
-def _is_label(image: LexborNode) -> bool:
-    """Whether the image is all that its link or cell holds, as a logo or a tick is."""
-    holder = image.parent
-    while holder is not None and holder.tag not in ("a", "td", "th"):
-        holder = holder.parent
-    return holder is not None and not plain_text(holder)
 
 
 def _on_one_line(paragraphs: list[str]) -> str:
