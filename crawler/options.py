@@ -115,6 +115,7 @@ class CrawlOptions:
     keep_versions: int | None = _option(None, _COUNT, "N", "Versions of a page that a refresh keeps.  [default: all]")
     field: tuple[str, ...] = _option((), _TEXT, "NAME=css:SELECTOR", "A column of the view `fields`. Repeatable.")
     pipeline: tuple[str, ...] = _option((), _TEXT, "FILE.py:CLASS", "A Scrapy item pipeline of your own. Repeatable.")
+    spider: str | None = _option(None, _TEXT, "FILE.py:CLASS", "A subclass of sitescape.FocusedSpider of your own.")
     header: tuple[str, ...] = _secret("HOST=NAME:VALUE", "Send this header to this host alone. Repeatable.")
     cookie: tuple[str, ...] = _secret("HOST=NAME=VALUE", "Send this cookie to this host alone. Repeatable.")
     login: tuple[str, ...] = _secret("HOST=USER:PASSWORD", "Log in to this host by HTTP Basic. Repeatable.")

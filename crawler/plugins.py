@@ -7,16 +7,19 @@ from pathlib import Path
 from scrapy.settings import BaseSettings
 from scrapy.utils.misc import load_object
 
+from pipelines.stage import USERS_PAGE_STAGES
 from storage.errors import UserError
 
 _ORDER = 500  # after the text stage, before anchors and the link graph
 
 
 def add_user_stages(settings: BaseSettings, names: Sequence[str]) -> None:
+    stages = {}
     for order, name in enumerate(names, _ORDER):
         if not hasattr(stage := load_class("--pipeline", name), "process_item"):
             raise UserError(f"--pipeline {name} is not a class with a process_item method")
-        settings["ITEM_PIPELINES"][stage] = order
+        settings["ITEM_PIPELINES"][stage] = stages[stage] = order
+    settings.set(USERS_PAGE_STAGES, stages, "cmdline")
 
 
 def load_class(option: str, name: str) -> object:

@@ -42,6 +42,7 @@ def remember(db: sqlite3.Connection, run_id: int, options: CrawlOptions) -> None
     stored.save(db, stored.CRAWL, values, REMEMBERED)
     last = runs.previous_settings(db, "crawl", run_id)
     lacking = {"pipeline": not options.pipeline, "keep_versions": options.refresh and not options.keep_versions}
+    lacking["spider"] = not options.spider
     lacking["strategy"] = options.strategy in STRATEGIES and last.get("strategy") not in STRATEGIES
     if omitted := {name: last[name] for name in lacking if lacking[name] and last.get(name)}:
         log.warning(

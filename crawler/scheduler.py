@@ -27,16 +27,22 @@ class FrontierScheduler(BaseScheduler):
     def from_crawler(cls, crawler: Crawler) -> Self:
         return cls(crawler)
 
-    def open(self, spider: Spider) -> None:
-        assert isinstance(spider, SessionSpider)
+    def open(self, spider: Spider) -> Any:
+        if not isinstance(spider, SessionSpider):
+            raise TypeError("this scheduler needs a sitescape.FocusedSpider; a plain spider takes sitescape.Addon")
         self.spider = spider
-        spider.open(self)
+        return deferred_from_coro(self._open())
+
+    async def _open(self) -> None:
+        await self.spider.prepare()
+        self.spider.open(self)
 
     def close(self, reason: str) -> Any:
         return deferred_from_coro(self.spider.finish(reason))
 
     def enqueue_request(self, request: Request) -> bool:
-        self._others.append(request)
+        if not self.spider.enqueue(request):
+            self._others.append(request)
         return True
 
     def next_request(self) -> Request | None:

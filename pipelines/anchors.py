@@ -3,7 +3,7 @@
 from functools import cached_property
 
 from pipelines.items import Anchor, PageItem
-from pipelines.stage import Stage
+from pipelines.stage import USERS_PAGE_STAGES, Stage
 from pipelines.validation import validate
 from storage.crawl import verdicts
 
@@ -25,7 +25,7 @@ class AnchorPipeline(Stage):
 
     @cached_property
     def _after_users_stages(self) -> bool:
-        return bool(self.crawler.settings.getdict("ITEM_PIPELINES"))
+        return any(map(self.crawler.settings.getdict, ("ITEM_PIPELINES", USERS_PAGE_STAGES)))
 
 
 def select_anchors(item: PageItem) -> None:

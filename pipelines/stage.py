@@ -10,6 +10,8 @@ from storage.web.boundaries import Boundaries
 if TYPE_CHECKING:
     from scrapy.crawler import Crawler
 
+USERS_PAGE_STAGES = "SITESCAPE_PAGE_STAGES"  # a setting: the stages of `--pipeline`, with their orders
+
 Extract = Callable[[PageItem], Awaitable[PageItem]]
 
 

@@ -10,9 +10,11 @@ if sys.argv[:1] == ["-m"] and sys.orig_argv[-len(sys.argv)] == __name__ and not 
 
 from storage.errors import SitescapeError, UserError
 
-# Each function is imported on first use, so that a query does not wait for Scrapy and scikit-learn.
+# Each function and class is imported on first use, so that a query does not wait for Scrapy and scikit-learn.
 # Type checkers and editors cannot read this table, so `__all__` and the imports below repeat it; a test compares them.
 _FUNCTIONS = {
+    "Addon": "crawler.addon.addon:Addon",
+    "FocusedSpider": "crawler.spiders.focused:FocusedSpider",
     "backlinks": "sitescape.api.backlinks:backlinks",
     "changes": "mining.changes.digest:changes",
     "classify": "mining.classification.classify:classify",
@@ -60,6 +62,8 @@ _FUNCTIONS = {
     "status": "sitescape.api.status:status",
 }
 __all__ = [
+    "Addon",
+    "FocusedSpider",
     "SitescapeError",
     "UserError",
     "backlinks",
@@ -110,6 +114,7 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
+    from crawler.addon.addon import Addon
     from crawler.review.decisions import accept as review_accept
     from crawler.review.decisions import list_sites as review
     from crawler.review.decisions import merge as review_merge
@@ -121,6 +126,7 @@ if TYPE_CHECKING:
     from crawler.review.decisions import undo as review_undo
     from crawler.review.sheet import export_sheet as review_export
     from crawler.review.sheet import import_sheet as review_import
+    from crawler.spiders.focused import FocusedSpider
     from crawler.strategies.explain import explain
     from mining.changes.digest import changes
     from mining.classification.classify import classify

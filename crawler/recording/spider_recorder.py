@@ -34,6 +34,7 @@ class SpiderRecorder:
             (page.node.id, page.targets[url].id, score)
             for page, output in parsed
             for url, score in output.link_scores.items()
+            if url in page.targets  # only a site's own page keeps its links
         ]
         spiders.save_link_scores(self.db, ids, scores)
 

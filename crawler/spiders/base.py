@@ -10,23 +10,19 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import CloseSpider
 from scrapy.http import Response
 from twisted.python.failure import Failure
-from xxhash import xxh3_64_intdigest
 
-from crawler.downloader.headers import header_pairs, location, text_header
-from crawler.downloader.http import OVER_LIMIT, TRUNCATED
-from crawler.downloader.middleware import TRIES, RequestSkipped
+from crawler.downloader.middleware import TRIES
 from crawler.downloader.rendering.installation import what_to_install
-from crawler.downloader.rendering.renderer import PageRenderer, RenderingStopped
+from crawler.downloader.rendering.renderer import PageRenderer
 from crawler.downloader.user_agent import chosen_user_agent
 from crawler.options import CrawlOptions
 from crawler.plugins import add_user_stages
-from crawler.results import FetchOutcome
 from crawler.session.protocol import Engine, Session
+from crawler.spiders.fetch_results import outcome_of_failure, outcome_of_stage_error, result_of
 from crawler.stock.configuration import configure, is_inspected
 from pipelines.items import PageItem
 from storage import limits
-from storage.content_encoding import CUT_OFF
-from storage.crawl.frontier import DEAD, DROPPED, FINE, REDIRECTED, WAITING, Entry
+from storage.crawl.frontier import Entry
 from storage.errors import SitescapeError, UserError
 from storage.store import DEFAULT_PATH, StorePath
 
@@ -79,6 +75,9 @@ class SessionSpider(Spider, Generic[S]):
     def new_session(self) -> S:
         raise NotImplementedError
 
+    async def prepare(self) -> None:
+        """Called by the scheduler, before `open`."""
+
     def open(self, engine: Engine) -> None:
         """Called by the scheduler."""
         self.engine = engine
@@ -103,7 +102,8 @@ class SessionSpider(Spider, Generic[S]):
         return
         yield
 
-    def request_for(self, entry: Entry) -> Request:
+    def request_for(self, entry: Entry) -> Request | None:
+        """None if the spider has recorded an outcome in its place."""
         if self.options.render == "always" and not entry.listing:  # even if the page as served has not changed
             entry = entry._replace(etag=None, last_modified=None, digest=None)
         meta = {
@@ -118,57 +118,26 @@ class SessionSpider(Spider, Generic[S]):
         headers = {name: value for name, value in validators.items() if value and value.isprintable()}
         return Request(entry.url, self.parse_page, headers=headers, meta=meta, errback=self.page_failed)
 
+    def enqueue(self, request: Request) -> bool:
+        """Whether the spider has put a request that reached the scheduler into the frontier."""
+        return False
+
     def parse_page(self, response: Response) -> PageItem | None:
-        meta = response.meta
-        entry: Entry = meta["entry"]
-        digest = xxh3_64_intdigest(response.body) >> 1
-        if outcome := meta.get("outcome") or _without_page(entry, response, digest):
-            self.session.add_outcome(outcome)
-            return None
-        content_encoding = text_header(response, "Content-Encoding")
-        item = PageItem(
-            entry.url, response.status, header_pairs(response), response.body, content_encoding, entry=entry
-        )
-        item.digest = digest
-        item.follow = self.options.depth != 0
-        if OVER_LIMIT in response.flags:
-            item.payload, item.content.error = b"", f"the body is over {meta['limit'] // limits.MB} MB"
-        elif TRUNCATED in response.flags:
-            item.content.truncated, item.content.error = True, CUT_OFF
-        if entry.depth == 0:
-            item.sitemaps = meta["rules"].sitemaps
-        return item
+        if isinstance(result := result_of(response, self.options), PageItem):
+            return result
+        self.session.add_outcome(result)
+        return None
 
     def page_failed(self, failure: Failure) -> None:
-        entry, error = failure.request.meta["entry"], failure.value  # type: ignore[attr-defined]
-        unforeseen = FetchOutcome(entry, DEAD, f"fetching failed: {type(error).__name__}", again=True)
-        self.session.add_outcome(error.outcome if isinstance(error, RequestSkipped) else unforeseen)
+        self.session.add_outcome(outcome_of_failure(failure))
 
     def _opened(self) -> None:
         if self.error:
             raise CloseSpider(str(self.error))
 
-    def _dropped(self, item: PageItem, exception: Exception) -> None:
-        if item.entry and isinstance(exception, RenderingStopped):
-            self.session.add_outcome(FetchOutcome(item.entry, WAITING))
-        elif item.entry:
-            self.session.add_outcome(FetchOutcome(item.entry, DROPPED, f"a pipeline dropped it: {exception}"))
+    def _dropped(self, item: object, exception: BaseException | None) -> None:
+        if isinstance(item, PageItem) and item.entry:
+            self.session.add_outcome(outcome_of_stage_error(item.entry, exception))
 
-    def _pipeline_failed(self, item: PageItem, failure: Failure) -> None:
-        if item.entry:
-            self.session.add_outcome(
-                FetchOutcome(item.entry, DROPPED, f"a pipeline failed: {failure.value!r}", again=True)
-            )
-
-
-def _without_page(entry: Entry, response: Response, digest: int) -> FetchOutcome | None:
-    status = response.status
-    if (status == 304 and (entry.etag or entry.last_modified)) or (status == 200 and digest == entry.digest):
-        return FetchOutcome(entry, FINE)
-    if target := location(response):
-        return FetchOutcome(entry, REDIRECTED, location=target, permanent=status in (301, 308))
-    if 300 <= status < 400:
-        return FetchOutcome(entry, DEAD, f"HTTP {status} leads to no web address")
-    if entry.listing and status != 200:
-        return FetchOutcome(entry, DEAD, f"HTTP {status}")
-    return None
+    def _pipeline_failed(self, item: object, failure: Failure) -> None:
+        self._dropped(item, failure.value)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import ExitStack
+from typing import TYPE_CHECKING
 
 from crawler.options import CrawlOptions
 from crawler.remembered import options_to_crawl
@@ -11,8 +12,12 @@ from crawler.writer_client import WriterClient
 from sitescape.api.arguments import accepted_by
 from sitescape.api.progress import Progress
 from sitescape.api.status import status
+from storage.errors import UserError
 from storage.reports.status import Status
 from storage.store import DEFAULT_PATH, StorePath
+
+if TYPE_CHECKING:
+    from crawler.spiders.focused import FocusedSpider
 
 
 def crawl(
@@ -46,6 +51,7 @@ def crawl(
     keep_versions: int | None = CrawlOptions.keep_versions,
     field: str | Sequence[str] = CrawlOptions.field,
     pipeline: str | Sequence[str] = CrawlOptions.pipeline,
+    spider: "str | type[FocusedSpider] | None" = CrawlOptions.spider,
     header: str | Sequence[str] = CrawlOptions.header,
     cookie: str | Sequence[str] = CrawlOptions.cookie,
     login: str | Sequence[str] = CrawlOptions.login,
@@ -60,13 +66,15 @@ def crawl(
     `query` adds the best search results to the seeds, `hubs` the hub pages among the verified backlinks, and
     `profiles` the websites of imported profiles. `max_time` is in seconds, or text such as "90m".
     `set` takes Scrapy settings, as a dict or as NAME=VALUE texts.
+    `spider` is a subclass of `FocusedSpider`, or its FILE.py:CLASS.
     `progress(pages, budget)` is called while it runs. `sitescape crawl --help` describes the other options.
 
     >>> seeds = [{"url": "http://sunwhistle.example/", "segment": "Solar"}]
     >>> sitescape.crawl(seeds, "market.db", max_pages=5, delay=0).pages
     5
     """
-    options = accepted_by(CrawlOptions, locals())
+    options = accepted_by(CrawlOptions, locals()) | {"spider": spider if isinstance(spider, str) else None}
+    own_spider = _spider_class(spider) if spider else None
     checked = options_to_crawl(db, options, reset)  # this rejects a bad option before a search spends any quota
     all_seeds = read_seeds(seeds, url_column)
     # Imported here so that a plain crawl does not load the search and backlink sources.
@@ -93,6 +101,26 @@ def crawl(
                 progress(spider.session.frontier.budget.spent, spider.options.max_pages)
 
         run_spider(
-            FocusedSpider, watch, seeds=all_seeds, db=db, reset=reset, profiles=profiles, writer=writer, **options
+            own_spider or FocusedSpider,
+            watch,
+            seeds=all_seeds,
+            db=db,
+            reset=reset,
+            profiles=profiles,
+            writer=writer,
+            **options,
         )
     return status(db, "crawl")
+
+
+def _spider_class(spider: "str | type[FocusedSpider]") -> "type[FocusedSpider]":
+    from crawler.plugins import load_class
+    from crawler.spiders.focused import FocusedSpider
+
+    found = load_class("--spider", spider) if isinstance(spider, str) else spider
+    if not (isinstance(found, type) and issubclass(found, FocusedSpider)):
+        raise UserError(
+            f"--spider {spider} is not a subclass of sitescape.FocusedSpider; run a plain spider with `scrapy` "
+            'and ADDONS = {"sitescape.Addon": 500}'
+        )
+    return found

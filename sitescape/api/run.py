@@ -19,6 +19,7 @@ from storage.reports.status import Status
 from storage.store import DEFAULT_PATH, StorePath
 
 if TYPE_CHECKING:
+    from crawler.spiders.focused import FocusedSpider
     from sitescape.api.map import StoredMap
 
 
@@ -63,6 +64,7 @@ def run(
     keep_versions: int | None = CrawlOptions.keep_versions,
     field: str | Sequence[str] = CrawlOptions.field,
     pipeline: str | Sequence[str] = CrawlOptions.pipeline,
+    spider: "str | type[FocusedSpider] | None" = CrawlOptions.spider,
     header: str | Sequence[str] = CrawlOptions.header,
     cookie: str | Sequence[str] = CrawlOptions.cookie,
     login: str | Sequence[str] = CrawlOptions.login,

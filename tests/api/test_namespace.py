@@ -34,7 +34,7 @@ def test_the_lazy_table_agrees_with_all_and_with_the_imports_for_type_checkers()
     (block,) = (node for node in module.body if isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING")
     imported = {name.asname or name.name: f"{line.module}:{name.name}" for line in block.body for name in line.names}
     assert imported == sitescape._FUNCTIONS
-    assert sorted(imported) == sorted(FUNCTIONS)
+    assert sorted(imported) == sorted([*FUNCTIONS, "Addon", "FocusedSpider"])
     assert dir(sitescape) == sorted(sitescape.__all__)
 
 

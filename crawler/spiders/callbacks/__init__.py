@@ -1,0 +1,1 @@
+"""Runs the code of a user's `FocusedSpider` subclass, and turns what it yields into data for the store."""

@@ -1,0 +1,226 @@
+import asyncio
+import datetime
+import json
+import threading
+from collections import Counter
+
+import pytest
+from scrapy import FormRequest, Request, Spider
+from scrapy.exceptions import CloseSpider, DropItem
+
+import sitescape
+from crawler.spiders.callbacks.requests import decode_request, encode_request
+from pipelines.item_json import item_json
+from tests.spiders.conftest import SHOP, product
+from tests.web import Reply, link, page, text
+
+
+class Priced:
+    def process_item(self, item):
+        if item.get("price") == "":
+            raise DropItem("no price")
+        return item | {"checked": True}
+
+
+class Marking:
+    async def process_spider_output(self, response, result):
+        async for output in result:
+            yield output | {"title": response.css("title::text").get()} if isinstance(output, dict) else output
+
+
+class Shop(sitescape.FocusedSpider):
+    name = "shop"
+    start_urls = (f"{SHOP}/",)
+    crawl_options = {"delay": 0, "strategy": "breadth-first"}  # noqa: RUF012
+
+    def parse(self, response):
+        for anchor in response.css("li a") * 2:
+            listed = {"listed": (anchor.css("::text").get(),)}
+            yield response.follow(anchor, self.parse_page, errback=self.failed, cb_kwargs=listed, meta=response.meta)
+
+    async def parse_page(self, response, listed):
+        await asyncio.sleep(0)
+        yield {"name": response.css("h1::text").get(), "price": response.xpath("//b/text()").get(), "as": listed[0]}
+        yield {"price": ""}
+
+    def failed(self, failure):
+        return {"failed": failure.request.cb_kwargs["listed"][0]}
+
+
+class PipedShop(Shop):
+    custom_settings = {"ITEM_PIPELINES": {Priced: 1}, "SPIDER_MIDDLEWARES": {Marking: 1}}  # noqa: RUF012
+
+
+def items(project):
+    return [(url.removeprefix(SHOP), json.loads(data)) for url, data in project.rows("select url, data from items")]
+
+
+def prices(project):
+    return sorted((path, item["price"]) for path, item in items(project) if item.get("price"))
+
+
+def asked(web):
+    return Counter(request.url.removeprefix(SHOP) for request in web.asked())
+
+
+def test_items_are_stored_and_requests_obey_robots_and_are_deduplicated(project, shop):
+    sitescape.crawl(db=project.db, spider=PipedShop)
+    assert dict(items(project)) == {
+        "/kettle": {"name": "Kettle", "price": "12", "as": "kettle", "title": "Kettle", "checked": True},
+        "/lamp": {"name": "Lämp", "price": "30", "as": "old-lamp", "title": "Lämp", "checked": True},
+        "/gone": {"failed": "gone", "checked": True},
+        "/private": {"failed": "private", "checked": True},
+    }
+    assert asked(shop) == dict.fromkeys(["/", "/about", "/kettle", "/old-lamp", "/lamp", "/gone"], 1)
+
+
+def test_a_resume_and_a_refresh_replace_items_and_a_failed_attempt_keeps_them(project, shop):
+    sitescape.crawl(db=project.db, spider=PipedShop, max_pages=2)
+    for refresh in (False, False, True):
+        sitescape.crawl(db=project.db, spider=PipedShop, max_pages=100, refresh=refresh)
+        assert len(items(project)) == 4
+    shop.pages |= {f"{SHOP}/kettle": product("Kettle", 15), f"{SHOP}/lamp": Reply("No", 403)}
+    sitescape.crawl(db=project.db, spider=PipedShop, refresh=True)
+    assert prices(project) == [("/kettle", "15"), ("/lamp", "30")]
+
+
+def test_a_page_that_the_crawl_fetched_first_still_gets_its_callback(project, shop):
+    shop.pages[f"{SHOP}/"] = page("Shop", link("/kettle") + link("/list"))
+    shop.pages[f"{SHOP}/list"] = Reply(page("List", f"<li>{link('/kettle')}"), delay=0.4)
+    sitescape.crawl(db=project.db, spider=Shop)
+    assert prices(project) == [("/kettle", "12")]
+
+
+def test_pages_that_were_stored_without_the_spider_are_parsed(project, shop):
+    sitescape.crawl(f"{SHOP}/", project.db, delay=0, strategy="breadth-first")
+    sitescape.crawl(db=project.db, spider=Shop)
+    assert prices(project) == [("/kettle", "12"), ("/lamp", "30")]
+
+
+def test_a_callback_that_raises_costs_its_page_until_it_is_mended(project, shop):
+    class Broken(Shop):
+        def parse_page(self, response, listed):
+            yield {"price": "1"}
+            if listed == ("kettle",):
+                raise KeyError("oops")
+
+    sitescape.crawl(db=project.db, spider=Broken)
+    assert prices(project) == [("/lamp", "1")]
+    assert project.rows("select url, reason from fetches where outcome = 'dropped'") == [
+        (f"{SHOP}/kettle", "the spider failed: KeyError('oops')")
+    ]
+    sitescape.crawl(db=project.db, spider=Shop)
+    assert prices(project) == [("/kettle", "12"), ("/lamp", "1")]
+
+
+def test_score_link_refuses_and_orders_links_also_in_sitemaps_and_when_options_change(project, shop):
+    class Choosy(sitescape.FocusedSpider):
+        def score_link(self, link, response):
+            return {"About us": 0.9, "gone": 0.01}.get(link.text, 0 if "kettle" in link.url else None)
+
+    shop.pages[f"{SHOP}/sitemap.xml"] = text(f"<urlset><url><loc>{SHOP}/kettle</loc></url></urlset>")
+    sitescape.crawl(f"{SHOP}/", project.db, spider=Choosy, delay=0, site_concurrency=1, max_pages=1)
+    sitescape.crawl(db=project.db, spider=Choosy, strategy="breadth-first", max_pages=100)
+    assert [path for path in asked(shop) if path != "/lamp"] == ["/", "/about", "/old-lamp", "/gone"]
+
+
+def test_start_yields_requests_and_items_and_close_spider_keeps_the_page(project, shop):
+    class Direct(Shop):
+        follow_links = False
+
+        async def start(self):
+            yield {"started": True}
+            yield Request(f"{SHOP}/old-lamp", self.last, meta={"limit": 1})
+
+        def last(self, response):
+            yield {"name": response.css("h1::text").get(), "limit": response.meta["limit"]}
+            raise CloseSpider("enough")
+
+    for _ in range(2):
+        sitescape.crawl(db=project.db, spider=Direct)
+    assert project.rows("select * from items order by 1") == [
+        (None, "shop", '{"started": true}'),
+        (f"{SHOP}/lamp", "shop", '{"name": "Lämp", "limit": 1}'),
+    ]
+    assert list(asked(shop)) == ["/old-lamp", "/lamp"]
+
+
+OWN = """
+import sitescape
+
+class Shop(sitescape.FocusedSpider):
+    name = "shop"
+    start_urls = ["http://shop.test/"]
+    follow_links = False
+    crawl_options = {"delay": 0, "strategy": "breadth-first"}
+    currency = "USD"
+
+    def parse(self, response):
+        return response.follow_all(css="li a", callback=self.product, meta={"n": 1}, cb_kwargs={"unit": self.currency})
+
+    def product(self, response, unit):
+        return {"price": f"{response.css('.price::text').get()} {unit} {response.meta['n']}"}
+"""
+
+
+def test_requests_survive_a_kill(project, shop):
+    reached, kettle = threading.Event(), shop.pages[f"{SHOP}/kettle"]
+    shop.pages[f"{SHOP}/kettle"] = lambda request: reached.set() or Reply(kettle, delay=30)
+    project.file("own.py", OWN)
+    with project.start("crawl", "--spider", "own.py:Shop") as crawl:
+        assert reached.wait(120)
+        crawl.kill()
+    shop.pages[f"{SHOP}/kettle"] = kettle
+    project.run("crawl", "--spider", "own.py:Shop")
+    assert prices(project) == [("/kettle", "12 USD 1"), ("/lamp", "30 USD 1")]
+    assert asked(shop)["/"] == 1
+    assert "The last crawl had --spider own.py:Shop" in project.run("crawl").stderr
+
+
+def test_scrapy_crawl_runs_it_in_the_users_project_and_feeds_get_its_items(project, shop, scrapy):
+    settings = 'ADDONS = {"sitescape.Addon": 500}\nSITESCAPE_DB = "%(name)s.db"'
+    scrapy(settings, OWN, "crawl", "shop", "-a", "currency=EUR", "-O", "feed.jsonl")
+    feed = sorted((project.folder / "feed.jsonl").read_text().splitlines())
+    assert feed == ['{"price": "12 EUR 1"}', '{"price": "30 EUR 1"}']
+    assert [
+        row["data"] for row in sitescape.query("select data from items order by 1", db=project.folder / "shop.db")
+    ] == feed
+
+
+def test_a_plain_spider_is_pointed_to_the_addon(project):
+    with pytest.raises(sitescape.UserError, match=r"sitescape\.Addon"):
+        sitescape.crawl(db=project.db, spider=Spider)
+
+
+@pytest.mark.parametrize(
+    ("request_", "reason"),
+    [
+        (FormRequest(SHOP, formdata={"q": "pot"}), "only GET"),
+        (Request(SHOP, lambda response: None), "a method of the spider"),
+        (Request(SHOP, cb_kwargs={"day": datetime.date.min}), "a date, cannot be stored"),
+        (Request(SHOP, cookies={"id": "s3cr3t"}), "its cookies"),
+        (Request(SHOP, headers={"X-Api-Key": "s3cr3t"}), "its header X-Api-Key"),
+        (Request(SHOP, meta={"proxy": "http://me:s3cr3t@proxy.test"}), "password in its meta"),
+        (Request(f"{SHOP}/?api_key=s3cr3t"), "key in its address"),
+    ],
+)
+def test_a_request_that_the_store_cannot_hold_is_refused_by_its_cause(request_, reason):
+    with pytest.raises(sitescape.UserError, match=reason) as refusal:
+        encode_request(request_, Shop(), inherited={})
+    assert "s3cr3t" not in str(refusal.value)
+
+
+def test_a_pages_own_token_may_be_followed():
+    url = f"{SHOP}/?page_token=abc123"
+    assert encode_request(Request(url), Shop(), inherited={}, source=b'{"next": "abc123"}').url == url
+
+
+@pytest.mark.parametrize("name", ["removed", "finish"])
+def test_a_store_can_name_only_the_spiders_own_methods(name):
+    with pytest.raises(sitescape.UserError, match="no longer has"):
+        decode_request(SHOP, repr({"callback": name}), Shop(), sitescape.FocusedSpider)
+
+
+def test_any_item_becomes_valid_json():
+    item = {"n": float("nan"), "raw": b"\xff", "day": datetime.date(2027, 1, 2), "odd": "\ud800", "z": 1j}
+    assert json.loads(item_json(item)) == {"n": None, "raw": "\ufffd", "day": "2027-01-02", "odd": "?", "z": "1j"}
