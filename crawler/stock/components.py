@@ -48,6 +48,7 @@ _EXTENSIONS = {
     "scrapy.extensions.event_loop_lag.EventLoopLagMonitor": "EVENT_LOOP_LAG_",
     "scrapy.extensions.statsmailer.StatsMailer": "STATSMAILER_",
 }
+_PAGE_GUARD = {"crawler.stock.page_guard.PageGuard": -1_000_000}
 _HTTP_AUTH = "scrapy.downloadermiddlewares.httpauth.HttpAuthMiddleware"
 _DOWNLOADER_STATS = "scrapy.downloadermiddlewares.stats.DownloaderStats"
 _STATS_EXTENSIONS = (
@@ -75,7 +76,7 @@ def install(settings: Settings, spider: Spider, changed: list[str], *, observed:
     own = _STACK | {
         "DOWNLOAD_HANDLERS": dict.fromkeys(("http", "https"), handler) | {"ftp": None, "ftps": None},
         "DOWNLOADER_MIDDLEWARES_BASE": middlewares,
-        "SPIDER_MIDDLEWARES_BASE": {},
+        "SPIDER_MIDDLEWARES_BASE": _PAGE_GUARD if settings.getdict("SPIDER_MIDDLEWARES") else {},
         "EXTENSIONS_BASE": dict.fromkeys(extensions, 0),
         "SITESCAPE_OBSERVED": observed,
         "SITESCAPE_CHANGED": changed,

@@ -8,6 +8,8 @@ from scrapy import Request
 from scrapy.exceptions import IgnoreRequest
 from scrapy.http import HtmlResponse
 
+from tests.rendering.apps import script
+from tests.rendering.conftest import last_lines, shell
 from tests.settings.test_settings import HOME, gaps
 from tests.web import Reply, Web, in_turn, page, star, text
 
@@ -109,3 +111,39 @@ def test_a_middlewares_retries_keep_crawl_delay_and_retry_after(web, crawl, stor
     crawl(HOME, set=middleware(process_response=process_response))
     first, second = gaps(web.asked())
     assert stored() == [HOME] and first >= 0.2 and second >= 1
+
+
+def test_a_spider_middleware_may_drop_repeat_or_fail_on_a_page(project, web, crawl, stored):
+    def process_spider_input(response):
+        if response.url.endswith("p0"):
+            raise KeyError
+
+    async def process_spider_output(response, result):
+        async for item in result:
+            if item.url.endswith("p1"):
+                raise KeyError
+            if not item.url.endswith("p2"):
+                yield item
+                yield item
+
+    web.pages = star("a.test", 4)
+    methods = {"process_spider_input": process_spider_input, "process_spider_output": process_spider_output}
+    assert crawl(HOME, set=middleware("SPIDER_MIDDLEWARES", **methods)).status == "done"
+    assert stored() == [HOME, f"{HOME}p3"]
+    assert project.column("select reason from fetches where url glob '*p[12]' order by url") == [
+        "a spider middleware failed: KeyError",
+        "a spider middleware dropped it",
+    ]
+
+
+def test_a_rendered_pages_requests_take_its_proxy(project, web, proxy, crawl):
+    def process_request(request):
+        if "entry" in request.meta or request.url == f"{HOME}robots.txt":  # the subrequests must inherit it
+            request.meta["proxy"] = proxy.address
+
+    proxy.pages = shell(HOME, 'await import("http://cdn.test/more.js").catch(() => 0); show(navigator.userAgent)')
+    proxy.pages["http://cdn.test/more.js"] = script("")
+    login = {"HTTPAUTH_USER": "ann", "HTTPAUTH_DOMAIN": "cdn.test"}
+    crawl(HOME, set=middleware(process_request=process_request) | login | {"USER_AGENT": "Acme/2"})
+    assert last_lines(project) == {HOME: "Acme/2"} and web.requests == []
+    assert {(r.headers["User-Agent"], r.headers.get("Authorization")) for r in proxy.requests} == {("Acme/2", None)}
