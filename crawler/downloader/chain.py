@@ -136,7 +136,11 @@ class MiddlewareChain:
         """The target then meets its own robots.txt, delay and guard, and gets the replacement's meta."""
         if not target:
             raise MiddlewareError("a downloader middleware replaced its address by one that is not http or https")
-        meta = {name: value for name, value in replacement.meta.items() if name not in _OWN_META}
+        meta = {
+            name: value
+            for name, value in replacement.meta.items()
+            if name not in _OWN_META and not str(name).startswith(("_", "sitescape_"))
+        }
         same_origin = origin_of(target) == origin_of(request.url)
         headers = {
             name: values

@@ -20,6 +20,7 @@ from crawler.plugins import add_user_stages
 from crawler.session.protocol import Engine, Session
 from crawler.spiders.fetch_results import outcome_of_failure, outcome_of_stage_error, result_of
 from crawler.stock.configuration import configure, is_inspected
+from crawler.stock.page_guard import PAGE_PENDING
 from pipelines.items import PageItem
 from storage import limits
 from storage.crawl.frontier import Entry
@@ -124,6 +125,7 @@ class SessionSpider(Spider, Generic[S]):
 
     def parse_page(self, response: Response) -> PageItem | None:
         if isinstance(result := result_of(response, self.options), PageItem):
+            response.meta[PAGE_PENDING] = True
             return result
         self.session.add_outcome(result)
         return None

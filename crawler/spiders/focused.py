@@ -130,7 +130,9 @@ class FocusedSpider(SessionSpider[StoreSession]):
     def enqueue(self, request: Request) -> bool:
         if self._runner:
             self._runner.enqueue(request)
-        return bool(self._runner)
+        else:  # from a middleware or an extension; sent as it is, it would skip robots.txt and the delays
+            self.logger.warning("%s is not fetched: only a spider of your own can add requests (--spider)", request.url)
+        return True
 
     def open(self, engine: Engine) -> None:
         super().open(engine)

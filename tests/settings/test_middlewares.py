@@ -125,11 +125,12 @@ def test_a_spider_middleware_may_drop_repeat_or_fail_on_a_page(project, web, cra
             if not item.url.endswith("p2"):
                 yield item
                 yield item
+        yield Request(f"{HOME}unchecked")
 
     web.pages = star("a.test", 4)
     methods = {"process_spider_input": process_spider_input, "process_spider_output": process_spider_output}
     assert crawl(HOME, set=middleware("SPIDER_MIDDLEWARES", **methods)).status == "done"
-    assert stored() == [HOME, f"{HOME}p3"]
+    assert stored() == [HOME, f"{HOME}p3"] and not web.asked(f"{HOME}unchecked")
     assert project.column("select reason from fetches where url glob '*p[12]' order by url") == [
         "a spider middleware failed: KeyError",
         "a spider middleware dropped it",
@@ -147,3 +148,28 @@ def test_a_rendered_pages_requests_take_its_proxy(project, web, proxy, crawl):
     crawl(HOME, set=middleware(process_request=process_request) | login | {"USER_AGENT": "Acme/2"})
     assert last_lines(project) == {HOME: "Acme/2"} and web.requests == []
     assert {(r.headers["User-Agent"], r.headers.get("Authorization")) for r in proxy.requests} == {("Acme/2", None)}
+
+
+def test_a_spiders_own_proxy_also_carries_robots_txt_and_a_rewritten_request(project, web, proxy, crawl):
+    source = f"""
+import scrapy, sitescape
+
+class Rewrite:
+    def process_request(self, request):
+        if request.url.endswith("/old"):
+            return request.replace(url="{HOME}p1")
+
+class Shop(sitescape.FocusedSpider):
+    name = "shop"
+    custom_settings = {{"DOWNLOADER_MIDDLEWARES": {{Rewrite: 1}}, "LOG_FILE": {str(project.folder / "log")!r}}}
+
+    async def start(self):
+        yield scrapy.Request("{HOME}old", meta={{"proxy": "{proxy.address}"}})
+
+    def parse(self, response):
+        yield {{"title": response.css("title::text").get()}}
+"""
+    crawl(spider=f"{project.file('shop.py', source)}:Shop", depth=0)
+    assert project.column("select data ->> 'title' from items") == ["Page 1"]
+    assert [request.url for request in proxy.requests] == [f"{HOME}robots.txt", f"{HOME}p1"] and web.requests == []
+    assert "'item_scraped_count': 1" in (project.folder / "log").read_text()

@@ -17,7 +17,7 @@ from tests.settings.test_settings import HOME
 from tests.web import page, redirect, star
 
 SPIDER = """
-from crawler.spiders.focused import FocusedSpider
+from sitescape import FocusedSpider
 
 class Shop(FocusedSpider):
     name = "shop"
