@@ -24,6 +24,7 @@ class DomainPoliteness:
     pause_reason: str = ""
     least_delay: float | None = None  # the delay as given, once AutoThrottle varies it
     route: dict[str, str | None] = field(default_factory=dict, repr=False)  # the meta of its pages' chosen proxy
+    spiders_route: dict[str, str | None] = field(default_factory=dict, repr=False)  # the same, if the spider chose it
     robots: dict[str, RobotsRules] = field(default_factory=dict)  # by origin
     cookies: dict[str, dict[str, str]] = field(default_factory=dict)  # by origin; only those that redirects set
 

@@ -5,7 +5,7 @@ from itertools import cycle
 
 import pytest
 from scrapy import Request
-from scrapy.exceptions import IgnoreRequest
+from scrapy.exceptions import CloseSpider, IgnoreRequest
 from scrapy.http import HtmlResponse
 
 from tests.rendering.apps import script
@@ -150,7 +150,7 @@ def test_a_rendered_pages_requests_take_its_proxy(project, web, proxy, crawl):
     assert {(r.headers["User-Agent"], r.headers.get("Authorization")) for r in proxy.requests} == {("Acme/2", None)}
 
 
-def test_a_spiders_own_proxy_also_carries_robots_txt_and_a_rewritten_request(project, web, proxy, crawl):
+def test_a_spiders_own_proxy_also_carries_robots_txt_and_the_domains_later_requests(project, web, proxy, crawl):
     source = f"""
 import scrapy, sitescape
 
@@ -168,8 +168,19 @@ class Shop(sitescape.FocusedSpider):
 
     def parse(self, response):
         yield {{"title": response.css("title::text").get()}}
+        yield response.follow("/p2")
 """
-    crawl(spider=f"{project.file('shop.py', source)}:Shop", depth=0)
-    assert project.column("select data ->> 'title' from items") == ["Page 1"]
-    assert [request.url for request in proxy.requests] == [f"{HOME}robots.txt", f"{HOME}p1"] and web.requests == []
-    assert "'item_scraped_count': 1" in (project.folder / "log").read_text()
+    crawl(spider=f"{project.file('shop.py', source)}:Shop")
+    assert project.column("select data ->> 'title' from items order by 1") == ["Page 1", "Page 2"]
+    assert proxy.requests[0].url == f"{HOME}robots.txt" and web.requests == []
+    assert "'item_scraped_count': 2" in (project.folder / "log").read_text()
+
+
+def test_a_middleware_can_close_the_spider_and_its_page_waits(web, crawl):
+    def process_request(request):
+        if request.url.endswith("p1"):
+            raise CloseSpider("enough")
+
+    web.pages = star("a.test", 2)
+    assert crawl(HOME, set=middleware(process_request=process_request)).stop_reason.startswith("enough")
+    assert crawl().pages == 3
