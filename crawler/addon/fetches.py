@@ -55,7 +55,8 @@ def _entry(request: Request, url: str) -> Entry:
 
 
 def _fetch(request: Request, result: Result, *, cached: bool = False) -> ExternalFetch:
-    """A start request is a seed. So is the end of its redirects if those came from the cache, which shows none."""
+    """A start request is a seed. So is the end of its redirects if we saw none: from the cache, or in the page."""
     assert result.entry
-    is_seed = result.entry.depth == 0 and (cached or not result.entry.hops)
+    unseen = cached or "meta refresh" in request.meta.get("redirect_reasons", ())
+    is_seed = result.entry.depth == 0 and (unseen or not result.entry.hops)
     return ExternalFetch(result.entry.url, result, is_seed)

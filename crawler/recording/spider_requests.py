@@ -78,7 +78,7 @@ class SpiderRequests:
         too_deep = crawl.options.depth is not None and row.depth > crawl.options.depth
         if node.state in (None, WAITING, TRAP, SKIPPED) and not too_deep and crawl.admits(node.site_id):
             url_index.update_spellings(self.db, [(node.id, url)])
-            self._enqueue(url, node, row, reopen=node.state in (TRAP, SKIPPED))
+            self._enqueue(url, node, row, reopen=True)  # this also makes a page of a waiting sitemap
 
     def _fetch_again_if_needed(self, url: str, row: StoredRequest) -> None:
         node = self.crawl.node(url)

@@ -21,7 +21,7 @@ NEXT_STEPS = {
     frontier.EXCLUDED: "Change or --reset the options --include, --exclude and --language, and crawl again.",
     frontier.SKIPPED: "It is a variant or a translation of another page. Give that page as the seed.",
     frontier.TRAP: "The address looks like one of an endless series. Give the site's front page as a seed.",
-    frontier.DROPPED: "Your review or pipeline dropped it. If that is wrong, undo it and crawl again.",
+    frontier.DROPPED: "Your review, pipeline or spider dropped it. If that is wrong, undo it and crawl again.",
 }
 
 

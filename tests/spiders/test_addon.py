@@ -47,12 +47,8 @@ def _with_key_and_form(shop):
     shop.pages[f"{SHOP}/search"] = page("Found", "<h1>Pot</h1><b class=price>5</b>")
 
 
-@pytest.mark.parametrize(
-    "reactor",
-    ["", "TWISTED_REACTOR_ENABLED = False", 'TWISTED_REACTOR = "twisted.internet.selectreactor.SelectReactor"'],
-    ids=["asyncio", "none", "select"],
-)
-def test_a_plain_project_fills_a_store_and_keeps_its_own_feed(reactor, project, shop, scrapy):
+def test_a_plain_project_fills_a_store_and_keeps_its_own_feed(project, shop, scrapy):
+    reactor = 'TWISTED_REACTOR = "twisted.internet.selectreactor.SelectReactor"'
     scrapy(SETTINGS + reactor, PLAIN, "crawl", "shop", "-O", "feed.json")
     assert project.rows(ITEMS) == [
         (f"{SHOP}/kettle", "shop", "Kettle", 12),
@@ -73,9 +69,10 @@ def test_a_plain_project_fills_a_store_and_keeps_its_own_feed(reactor, project, 
 
 
 def test_a_second_run_is_a_refresh_and_the_analyses_work(project, shop, scrapy):
+    """The first has the default reactor, asyncio's, and the second has none."""
     scrapy(SETTINGS, PLAIN, "crawl", "shop")
     shop.pages |= {f"{SHOP}/kettle": product("Kettle", 15), f"{SHOP}/lamp": Reply(status=503)}
-    scrapy(SETTINGS, PLAIN, "crawl", "shop")
+    scrapy(SETTINGS + "TWISTED_REACTOR_ENABLED = False", PLAIN, "crawl", "shop")
     assert [price for *_, price in project.rows(ITEMS)] == [15, 30, 5]
     assert project.rows("select url, kind from changes") == [(f"{SHOP}/kettle", "changed")]
     assert project.column("select url from pages where stale_since is not null") == [f"{SHOP}/lamp"]

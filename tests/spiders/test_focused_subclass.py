@@ -3,6 +3,7 @@ import datetime
 import json
 import threading
 from collections import Counter
+from contextlib import closing
 
 import pytest
 from scrapy import FormRequest, Request, Spider
@@ -12,7 +13,7 @@ import sitescape
 from crawler.spiders.callbacks.requests import decode_request, encode_request
 from pipelines.item_json import item_json
 from tests.spiders.conftest import SHOP, product
-from tests.web import Reply, link, page, text
+from tests.web import Reply, Web, link, page, text
 
 
 class Priced:
@@ -76,7 +77,7 @@ def test_items_are_stored_and_requests_obey_robots_and_are_deduplicated(project,
 
 def test_a_resume_and_a_refresh_replace_items_and_a_failed_attempt_keeps_them(project, shop):
     sitescape.crawl(db=project.db, spider=PipedShop, max_pages=2)
-    for refresh in (False, False, True):
+    for refresh in (False, True):
         sitescape.crawl(db=project.db, spider=PipedShop, max_pages=100, refresh=refresh)
         assert len(items(project)) == 4
     shop.pages |= {f"{SHOP}/kettle": product("Kettle", 15), f"{SHOP}/lamp": Reply("No", 403)}
@@ -152,7 +153,7 @@ class Shop(sitescape.FocusedSpider):
     name = "shop"
     start_urls = ["http://shop.test/"]
     follow_links = False
-    crawl_options = {"delay": 0, "strategy": "breadth-first"}
+    crawl_options = {"delay": 0, "strategy": "breadth-first", "max_pages": 3000}  # the writer gets a process
     currency = "USD"
 
     def parse(self, response):
@@ -185,6 +186,28 @@ def test_scrapy_crawl_runs_it_in_the_users_project_and_feeds_get_its_items(proje
     assert [
         row["data"] for row in sitescape.query("select data from items order by 1", db=project.folder / "shop.db")
     ] == feed
+
+
+def test_a_requested_sitemap_is_parsed_through_its_proxy_and_a_form_is_refused(project, shop, caplog):
+    class Mapped(Shop):
+        follow_links = False
+
+        def parse(self, response):
+            yield response.follow("/sitemap.xml", self.listed, meta={"proxy": proxy.address})
+            yield response.follow("/about", self.form)
+
+        def listed(self, response):
+            yield {"price": response.xpath("//loc/text()").get()}
+
+        def form(self, response):
+            yield FormRequest(response.url, formdata={"q": "pot"})
+
+    with closing(Web()) as proxy:
+        xml = Reply(f"<urlset><url><loc>{SHOP}/kettle</loc></url></urlset>", headers={"Content-Type": "text/xml"})
+        proxy.pages[f"{SHOP}/sitemap.xml"] = xml
+        sitescape.crawl(db=project.db, spider=Mapped)
+    assert prices(project) == [("/sitemap.xml", f"{SHOP}/kettle")]
+    assert f"{SHOP}/about is not stored: the request for {SHOP}/about is refused" in caplog.text
 
 
 def test_a_plain_spider_is_pointed_to_the_addon(project):

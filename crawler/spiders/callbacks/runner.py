@@ -92,8 +92,8 @@ class CallbackRunner:
     def request_for(self, entry: Entry, request: Request) -> Request | None:
         """Adds the spider's part to the frontier's request. None, with the outcome submitted, if that is unusable."""
         self._fetches += 1
-        data = spiders.request_data(self._reader, self._spider.name, entry.id)
         try:
+            data = spiders.request_data(self._reader, self._spider.name, entry.id)
             own = decode_request(entry.url, data, self._spider, self._base)
         except Exception as error:
             log.warning("%s is not fetched: %s", entry.url, error)
@@ -129,8 +129,12 @@ class CallbackRunner:
             return None
         try:
             item.output = await self._parse(fetch, item, received, received.request)
+        except UserError as refusal:
+            log.error("%s is not stored: %s", item.url, refusal)
+            session.add_outcome(FetchOutcome(fetch.entry, DROPPED, str(refusal), again=True))
+            return None
         except BaseException as error:  # Scrapy logs it; the frontier must hear of it too, or it would wait for ever
-            reason = f"the spider failed: {redact(str(error) if isinstance(error, UserError) else repr(error))}"
+            reason = f"the spider failed: {redact(repr(error))}"
             session.add_outcome(FetchOutcome(fetch.entry, DROPPED, reason, again=True))
             raise
         await session.add_page(item)
