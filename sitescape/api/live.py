@@ -12,6 +12,7 @@ from storage.crawl import review
 from storage.errors import UserError
 from storage.limits import MB, UPLOAD_BYTES
 from storage.logs import safe_message
+from storage.miners import maps
 from storage.reports import graphs, live
 from storage.reports.graphs import Record
 from storage.reports.next_steps import next_steps
@@ -25,7 +26,7 @@ __all__ = ["UPLOAD_BYTES", "StoreBusy", "safe_message"]
 
 _MAX_SEEDS = 2_000
 _MAX_PAGES = 200
-_LATEST_PAGES = 8
+_LATEST_PAGES = 4
 
 
 class Page(NamedTuple):
@@ -46,7 +47,7 @@ def explorer_page(db: StorePath, extension: str) -> Page:
         current = live.version(connection)
         data = report.collect_data(connection)
         data["live"] = {"version": current, "decisions": live.decisions(connection), "stakeholder_types": TYPES}
-    data["live"] |= {"store": Path(db).name, "upload_bytes": UPLOAD_BYTES}
+    data["live"] |= {"upload_bytes": UPLOAD_BYTES}
     return Page(current, page.render(data, extension).encode(errors="replace"))
 
 
@@ -66,13 +67,14 @@ def crawl_progress(db: StorePath) -> Record:
     """The last crawl's status, with the seeds that have problems first, and the pages fetched last."""
     last = status(db, "crawl")
     with store.reading(db) as connection:
-        latest = live.latest_pages(connection, _LATEST_PAGES)
+        latest, is_mapped = live.latest_pages(connection, _LATEST_PAGES), maps.is_mapped(connection)
     return vars(last) | {
         "options": REMEMBERED | last.options["crawl"],
         "seeds": sorted(last.seeds, key=lambda seed: seed[1] == "fine")[:_MAX_SEEDS],
         "seed_count": len(last.seeds),
         "next_steps": next_steps((outcome, detail) for _, outcome, detail, _ in last.seeds),
         "latest": latest,
+        "is_mapped": is_mapped,
     }
 
 
@@ -114,9 +116,6 @@ def correct_stakeholder(company: str, site: str | None, name: str, type_: str, d
 
 def pasted_seeds(text: str) -> list["Seed"]:
     """From addresses with any separators, or from rows copied out of a spreadsheet."""
-    words = re.split(r"[,;]?\s+|[,;](?=https?://|[\w-]+\.[a-z]{2,}\b)", text.strip().rstrip(",;"))
-    if all("." in word and from_typed(word) for word in words):
-        text = "\n".join(words)
     return uploaded_seeds("the pasted text", text.encode())
 
 

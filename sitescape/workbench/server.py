@@ -4,7 +4,7 @@ import asyncio
 import secrets
 import socket
 import threading
-from concurrent.futures import Future
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from typing import Self
 
@@ -14,6 +14,7 @@ from sitescape import UserError
 from sitescape.workbench.app import Workbench
 from sitescape.workbench.guard import HOST
 
+_THREADS = 32  # most only wait, for a worker or for the store
 _WAKE_SECONDS = 0.25  # on Windows, Ctrl-C does not interrupt an endless wait
 
 
@@ -61,6 +62,7 @@ class Server:
         self.close()
 
     async def _serve(self, workbench: Workbench, listener: socket.socket, token: str, ready: Future[None]) -> None:
+        asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(_THREADS))
         application = workbench.application(listener.getsockname()[1], token)
         runner = web.AppRunner(application, access_log=None, shutdown_timeout=1)  # the log would hold the token
         await runner.setup()

@@ -34,7 +34,8 @@ def latest_pages(db: sqlite3.Connection, limit: int) -> list[Record]:
 
 def site_details(db: sqlite3.Connection, site_id: int, max_pages: int) -> Record:
     site = next(records(db, "select name as site, relevance, outcome, detail from site where id = ?", site_id))
-    pages = """select url.url, title, description, relevance, verdict from url
+    pages = """select url.url, title, description, relevance, verdict,
+            substr(coalesce(main_text, text), 1, 400) || '…' as opening from url
         join page on page.url_id = url.id join page_version as v on v.id = version_id
         where site_id = ? order by verdict != 'page', fetch_order limit ?"""
     aliases = db.execute("select name from site where alias_of = ? order by name", (site_id,))

@@ -53,7 +53,7 @@ function actionButton(key, targets) {
   const pressed = result && targets.every((target) => reviewOf(target) === result);
   const attributes = { type: "button", title: `Key: ${key}`, "aria-keyshortcuts": key, "aria-pressed": pressed };
   const onclick = () => (pressed ? ACTIONS.c.run : run)(targets);
-  return el(`button.button.${title.toLowerCase()}`, { ...attributes, onclick }, pressed ? `${title}ed` : title);
+  return el(result ? `button.button.${result}` : "button.button", { ...attributes, onclick }, pressed ? `${title}ed` : title);
 }
 
 export const reviewButtons = (targets) => following("span.buttons", () => ["a", "r"].map((key) => actionButton(key, targets)));

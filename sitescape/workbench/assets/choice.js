@@ -7,6 +7,8 @@ import { navigate, onChange, state } from "../../explorer/assets/state.js";
 export const { marked } = extension;
 export const choice = { site: null }; // chosen in one of the workbench's views
 
+export const inOwnView = () => extension.views.some(({ id }) => id === state.view);
+
 const siteItems = new Map();
 
 /** The one object that stands for a site in `marked`. */

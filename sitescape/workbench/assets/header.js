@@ -2,8 +2,10 @@
 
 import { data } from "../../explorer/assets/data.js";
 import { button, el, fill } from "../../explorer/assets/dom.js";
+import { onChange } from "../../explorer/assets/state.js";
 import { number } from "../../explorer/assets/text.js";
 import { downloadFile } from "./api.js";
+import { inOwnView } from "./choice.js";
 import { undo } from "./decisions.js";
 import { askFor } from "./dialog.js";
 import { showKeys } from "./keys.js";
@@ -81,11 +83,11 @@ export function addHeader() {
     activity.hidden = !isBusy();
     mapAgain.disabled = isBusy();
     stop.hidden = status !== "running";
-    update.hidden = !isOutdated();
+    update.hidden = !isOutdated() || inOwnView();
   }
 
   document.getElementById("tabs").before(commands);
   listen("task", show);
   listen("decisions", show);
-  show();
+  onChange(show);
 }

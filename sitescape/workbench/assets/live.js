@@ -80,12 +80,14 @@ export async function poll() {
   }
 }
 
-/** Loads the page again with the store's present data. The address keeps the view and the selection. */
+/** Loads the page again with the store's present data. `beforeReload` may return false to prevent that. */
 export const updateViews = reporting(async (beforeReload) => {
   notify("Updating the views…", { lasting: true });
   await call("refresh");
   if (beforeReload?.() === false) return clearNotice();
   location.reload();
 });
+
+export const openUpdated = (view) => updateViews(() => history.pushState(null, "", `#${view}`));
 
 setDecisions(data.live.decisions);

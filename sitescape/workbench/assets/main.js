@@ -3,12 +3,12 @@
 import { data } from "../../explorer/assets/data.js";
 import { extension } from "../../explorer/assets/extension.js";
 import { onChange, state } from "../../explorer/assets/state.js";
-import { marked } from "./choice.js";
+import { inOwnView, marked } from "./choice.js";
 import { correctionColumn } from "./corrections.js";
 import { addHeader } from "./header.js";
 import { handleKey } from "./keys.js";
 import { addLasso, followWithdrawals } from "./lasso.js";
-import { isBusy, isOutdated, listen, live, poll, updateViews } from "./live.js";
+import { isBusy, isOutdated, listen, live, openUpdated, poll, updateViews } from "./live.js";
 import { notify, notifyError } from "./notice.js";
 import { actionsFor, ownPanel, sectionsFor } from "./panel.js";
 import { askView } from "./views/ask.js";
@@ -30,7 +30,6 @@ Object.assign(extension, {
   },
 });
 
-const inOwnView = () => extension.views.some(({ id }) => id === state.view);
 const canReload = () => !inOwnView() && !marked.size && !document.querySelector("dialog");
 
 function updateIfQuick() {
@@ -45,8 +44,8 @@ function showResult() {
   const view = { Mapping: "map", "Finding stakeholders": "stakeholders" }[step];
   if (!view) return;
   if (view === state.view && canReload()) return updateViews(canReload);
-  const show = () => updateViews(() => history.pushState(null, "", `#${view}`));
-  notify(view === "map" ? "The new map is ready." : "The stakeholders are ready.", { action: ["Show", show], lasting: true });
+  const text = view === "map" ? "The new map is ready." : "The search for stakeholders has finished.";
+  notify(text, { action: ["Show", () => openUpdated(view)], lasting: true });
 }
 
 let shownView;

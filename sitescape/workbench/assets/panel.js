@@ -52,7 +52,7 @@ function siteSummary({ site, relevance, outcome, detail, pages: [first] }) {
     el("p.remark", first ? webLink(first.url) : site, relevance != null && ` · relevance ${percent(relevance)}`),
     outcome && outcome !== "fine" && el("p.warning", [outcome, detail].filter(Boolean).join(": ")),
     first?.title && el("p.page-title", first.title),
-    el("p", profile?.details?.summary ?? first?.description),
+    el("p", profile?.details?.summary ?? (first?.description || first?.opening)),
     profile?.x != null && button(".more", () => navigate("map", profile), "Show on the map"),
   ];
 }

@@ -19,6 +19,13 @@ function termList(heading, terms, selector) {
   return words.length > 0 && section(heading, el("p.chips", words.map((word) => el(selector, word))));
 }
 
+const MAX_PARAGRAPHS = 5000;
+
+function paragraphs(text) {
+  const lines = text.split("\n");
+  return [...lines.slice(0, MAX_PARAGRAPHS), lines.slice(MAX_PARAGRAPHS).join(" ")].map((line) => el("p", line));
+}
+
 const pathStep = ({ url, via, anchor }) =>
   el("li", STEP_NAMES[via] ?? via, anchor && [" ", el("q", anchor)], el("p.remark", webLink(url)));
 
@@ -35,7 +42,7 @@ const explanation = ({ relevance, path, terms_for: termsFor, terms_against: term
 export const readPage = reporting(async (url) => {
   const page = await call("page", { url });
   const [text, why] = [el("div.page-text", { tabindex: 0 }), el("div.why", el("p.remark", "Tracing its path…"))];
-  const showText = (whole) => fill(text, (whole ? page.text : page.main_text) || "This page has no text.");
+  const showText = (whole) => fill(text, paragraphs((whole ? page.text : page.main_text) || "This page has no text."));
   const toggle = el("input", { type: "checkbox", onchange: () => showText(toggle.checked) });
   showText(false);
   openDialog(

@@ -45,7 +45,7 @@ function pageAnswers(rows) {
 export const askView = {
   id: "ask",
   title: "Ask",
-  caption: "Describe what you are looking for. The answers come from the store, and nothing leaves this machine.",
+  caption: "Describe what you are looking for. The answers come from the store, not from the web.",
   available: true,
   mount(body) {
     const words = el("input", { required: "", "aria-label": "Question", placeholder: "companies that install heat pumps" });

@@ -6,7 +6,7 @@ import { navigate, state } from "../../../explorer/assets/state.js";
 import { table } from "../../../explorer/assets/table.js";
 import { capitalise, number, percent } from "../../../explorer/assets/text.js";
 import { call } from "../api.js";
-import { isBusy, listen, live } from "../live.js";
+import { isBusy, listen, live, openUpdated } from "../live.js";
 import { reporting, sentence } from "../notice.js";
 import { pageRow } from "../panel.js";
 import { crawlForm } from "./crawl-form.js";
@@ -55,15 +55,20 @@ function harvestColumns(harvest) {
   ];
 }
 
-const progress = ({ pages, sites, outcomes, harvest, latest }) => [
+const progress = ({ pages, sites, outcomes, harvest, latest, is_mapped: isMapped }) => [
   figures([
     [number(pages), "Pages"],
     [number(sites), "Sites"],
     [number(outcomes.waiting ?? 0), "Links waiting"],
   ]),
-  sites > 0 && button(".more", () => navigate("review"), "Review the sites"),
+  sites > 0 &&
+    el(
+      "p.buttons",
+      button(".button", () => navigate("review"), "Review the sites"),
+      button(".button", () => openUpdated(isMapped ? "map" : "list"), "Explore them"),
+    ),
   harvest.length > 0 && harvestColumns(harvest),
-  isBusy() && latest.length > 0 && [el("h2.part", "Latest pages"), el("ul.rows.pages", latest.slice(0, 4).map(pageRow))],
+  isBusy() && latest.length > 0 && [el("h2.part", "Latest pages"), el("ul.rows.pages", latest.map(pageRow))],
 ];
 
 function seedHeading({ seeds, seed_count: count, next_steps: steps }) {

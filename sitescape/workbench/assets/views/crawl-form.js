@@ -70,7 +70,8 @@ export function crawlForm() {
 
   function showButtons() {
     fill(submit, resumable ? "Resume the crawl" : "Start the crawl");
-    submit.disabled = isBusy() || !optionsShown;
+    submit.disabled = !optionsShown;
+    submit.hidden = isBusy();
     stop.hidden = live.task?.status !== "running";
   }
 

@@ -13,6 +13,7 @@ import { readPage } from "../reader.js";
 import { siteRow } from "./site-row.js";
 
 const SHORT_QUEUE = 8; // then more sites are asked for
+const RERANK_MS = 5000;
 const LISTS = [
   { title: "Queue", request: "queue", includes: (review) => !review, none: "No site is waiting for a review." },
   { title: "Undecided", request: "sites", includes: (review) => !review },
@@ -42,31 +43,33 @@ class ReviewList {
     Object.assign(this, { list: LISTS[0], rows: [], shown: [], requests: 0 });
     this.tabs = LISTS.map((list) => button(".button", () => this.open(list), list.title));
     this.node = el("div");
-    const keys = [["a", "accept"], ["r", "reject"], ["j", "skip"], ["o", "read"], ["u", "undo"], ["?", "all keys"]];
-    const help = el("p.remark.minor", keys.map(([key, title]) => [el("kbd", key), ` ${title} `]));
+    const keys = { a: "accept", r: "reject", j: "skip", o: "read", u: "undo", "?": "all keys" };
+    const help = el("p.remark.minor", Object.entries(keys).map(([key, title]) => [el("kbd", key), ` ${title} `]));
     body.append(el("div.toolbar", el("p.buttons.segments", this.tabs), help), this.node);
   }
 
   open(list) {
-    Object.assign(this, { list, rows: [] });
+    Object.assign(this, { list, rows: [], shown: [] });
     this.tabs.forEach((tab, index) => (tab.ariaPressed = String(LISTS[index] === list)));
     fill(this.node);
     if (choice.site) chooseSite(null);
     this.load();
   }
 
-  /** New rows go to the end, so that none moves under the pointer. */
+  /** Only rows below the window are replaced, so that none moves under the pointer. Decided ones stay for an undo. */
   load = reporting(async () => {
     const request = ++this.requests;
+    this.loadedAt = performance.now();
     const found = await call(this.list.request);
     if (request !== this.requests) return;
-    const known = new Set(this.rows.map(({ site }) => site));
-    const added = found.filter(({ site }) => !known.has(site));
-    if (known.size && !added.length) return;
-    this.rows = this.rows.concat(added);
+    const seen = this.nodes.filter((node) => node.getBoundingClientRect().top < innerHeight).length;
+    const [unseen, wasEmpty] = [new Set(this.shown.slice(seen)), !this.shown.length];
+    const kept = this.rows.filter((row) => !unseen.has(row));
+    const keptSites = new Set(kept.map(({ site }) => site));
+    this.rows = kept.concat(found.filter(({ site }) => !keptSites.has(site)));
     this.draw();
     const hasRoomForPanel = matchMedia("(min-width: 761px)").matches;
-    if (!known.size && hasRoomForPanel && state.view === "review" && !state.selection) this.step(1);
+    if (wasEmpty && hasRoomForPanel && state.view === "review" && !state.selection) this.step(1);
   });
 
   belongs(row) {
@@ -78,7 +81,11 @@ class ReviewList {
     const first = Math.max(30, this.nodes.length);
     this.shown = this.rows.filter((row) => this.belongs(row));
     const none = state.query ? empty() : empty(this.list.none ?? "There is no such site.");
-    fill(this.node, this.shown.length ? paged(this.shown, drawRow, { into: el("ul.sites"), first }) : none);
+    // A row keeps its element, and with it the focus.
+    const drawn = new Map(this.nodes.map((node) => [node.row, node]));
+    const [draw, focused] = [(row) => drawn.get(row) ?? drawRow(row), document.activeElement];
+    fill(this.node, this.shown.length ? paged(this.shown, draw, { into: el("ul.sites"), first }) : none);
+    if (this.node.contains(focused)) focused.focus({ preventScroll: true });
     this.showChoice();
   }
 
@@ -115,7 +122,7 @@ class ReviewList {
       this.draw();
       if (current && chosen !== current) chooseSite(chosen?.site ?? null);
     }
-    if (now.length < SHORT_QUEUE) this.load();
+    if (now.length < SHORT_QUEUE || performance.now() - this.loadedAt > RERANK_MS) this.load();
   }
 
   /** Moves on at once, so that a quick second key applies to the next site. */

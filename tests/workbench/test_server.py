@@ -1,0 +1,49 @@
+"""The command, its worker processes, and the seeds that it is given."""
+
+import subprocess
+
+import pytest
+
+import sitescape
+from sitescape.api import live
+from storage import store
+from tests.conftest import COMMAND
+from tests.web import Reply, star
+from tests.workbench.market import Client, until
+
+
+def test_a_killed_server_loses_no_decision_and_its_crawl_stops(project, web):
+    web.pages = star("a.test", 40)
+    web.pages |= {url: Reply(html, delay=3) for url, html in web.pages.items() if "/p" in url}
+    command = [*COMMAND, "serve", "--no-open"]
+    with subprocess.Popen(command, cwd=project.folder, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            client = Client(server.stdout.readline().strip())
+            client.call("crawl", seeds="http://a.test/", delay=0)
+            until(lambda: client.call("status")["pages"])
+            assert b"other work is running" in client.post("map").body
+            client.call("review", decision="accept", sites=["a.test"])
+            client.call("tag", sites=["a.test"], tags="mine")
+        finally:
+            server.kill()
+    until(lambda: not store.has_writer(project.db))
+    assert project.rows("select review, tag from sites join site_tags using (site)") == [("accepted", "mine")]
+    last = sitescape.status(project.db, "crawl")
+    assert (last.status, last.stop_reason) == ("interrupted", "stopped by the user")
+    assert last.outcomes["waiting"] > 0
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "a.test\nb.test\r\n\nc.test\n",
+        "a.test, b.test, c.test",
+        "a.test,b.test,c.test",
+        "a.test b.test\nc.test",
+        "a.test; b.test; c.test;",
+        "Name\tWebsite\nA Ltd.\ta.test\nB\tb.test\nC\tc.test",
+        "A Ltd.\ta.test\nB\tb.test\nC\tc.test",
+    ],
+)
+def test_seeds_may_be_pasted_in_any_usual_form(text):
+    assert [seed.written for seed in live.pasted_seeds(text)] == ["a.test", "b.test", "c.test"]
