@@ -1,0 +1,63 @@
+"""The workbench at scale: time to start, time to open the map, and time until a decision shows.
+
+python -m benchmarks.workbench [PROFILES | STORE]...      (default: 10000, generated; a store is copied)
+"""
+
+import shutil
+import statistics
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import sitescape
+from benchmarks.explorer import TWO_FRAMES, renderer_cpu
+from tests.explorer.browser import chromium
+from tests.explorer.stores import large_store
+
+OPENINGS, DECISIONS = 5, 20
+# From the click, through the commit, to the first frame that shows the pressed button and the redrawn map.
+DECIDE = """async (result) => {
+  const pressed = () => document.querySelector(`#panel .button.${result}`).ariaPressed;
+  const [before, start] = [pressed(), performance.now()];
+  document.querySelector(`#panel .button.${result}`).click();
+  while (pressed() === before) await new Promise(requestAnimationFrame);
+  document.querySelector("#view-map canvas").getContext("2d").getImageData(0, 0, 1, 1);
+  return performance.now() - start;
+}"""
+
+
+def summary(milliseconds: list[float]) -> str:
+    return f"{statistics.median(milliseconds):.0f} ms (worst {max(milliseconds):.0f})"
+
+
+def measure(db: Path) -> None:
+    start = time.perf_counter()
+    with sitescape.serve(db, no_open=True) as server:
+        print(f"address printed after {time.perf_counter() - start:.1f} s")
+        with chromium() as browser:
+            openings, cpu = [], []
+            for _ in range(OPENINGS):
+                for context in browser.contexts:
+                    context.close()
+                page = browser.new_page(viewport={"width": 1400, "height": 900}, reduced_motion="reduce")
+                start, cpu_before = time.perf_counter(), renderer_cpu(browser)
+                page.goto(server.address)
+                page.evaluate(TWO_FRAMES)
+                openings.append(1000 * (time.perf_counter() - start))
+                cpu.append(1000 * (renderer_cpu(browser) - cpu_before))
+            print(f"{page.inner_text('#subtitle')}: opens in {summary(openings)}; browser's CPU {summary(cpu)}")
+            page.locator("#panel section:has(h3:text-matches('^Most')) .pick").first.click()
+            page.evaluate(TWO_FRAMES)
+            for result in ("accepted", "rejected"):  # every second click clears the decision
+                cpu_before = renderer_cpu(browser) + time.process_time()
+                times = [page.evaluate(DECIDE, result) for _ in range(DECISIONS)]
+                spent = 1000 * (renderer_cpu(browser) + time.process_time() - cpu_before) / DECISIONS
+                print(f"{result} shows in {summary(times)}; CPU of browser and server {spent:.0f} ms")
+
+
+if __name__ == "__main__":
+    for subject in sys.argv[1:] or ["10000"]:
+        with tempfile.TemporaryDirectory() as folder:
+            db = Path(folder, "a.db")
+            measure(large_store(db, int(subject)) if subject.isdigit() else shutil.copyfile(subject, db))
