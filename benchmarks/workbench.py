@@ -16,6 +16,7 @@ from tests.explorer.browser import chromium
 from tests.explorer.stores import large_store
 
 OPENINGS, DECISIONS = 5, 20
+MAP_DRAWN = "async () => { while (!document.querySelector('#view-map canvas')) await new Promise(requestAnimationFrame) }"
 # From the click, through the commit, to the first frame that shows the pressed button and the redrawn map.
 DECIDE = """async (result) => {
   const pressed = () => document.querySelector(`#panel .button.${result}`).ariaPressed;
@@ -36,13 +37,17 @@ def measure(db: Path) -> None:
     with sitescape.serve(db, no_open=True) as server:
         print(f"address printed after {time.perf_counter() - start:.1f} s")
         with chromium() as browser:
+            window = browser.new_context(viewport={"width": 1400, "height": 900}, reduced_motion="reduce")
+            window.new_page()  # keeps the window open
             openings, cpu = [], []
             for _ in range(OPENINGS):
-                for context in browser.contexts:
-                    context.close()
-                page = browser.new_page(viewport={"width": 1400, "height": 900}, reduced_motion="reduce")
+                for page in window.pages[1:]:
+                    page.close()
+                page = window.new_page()
+                page.wait_for_timeout(1000)  # the empty tab is still starting
                 start, cpu_before = time.perf_counter(), renderer_cpu(browser)
                 page.goto(server.address)
+                page.evaluate(MAP_DRAWN)
                 page.evaluate(TWO_FRAMES)
                 openings.append(1000 * (time.perf_counter() - start))
                 cpu.append(1000 * (renderer_cpu(browser) - cpu_before))

@@ -32,6 +32,7 @@ _LATEST_PAGES = 4
 class Page(NamedTuple):
     version: str
     html: bytes
+    data: bytes  # JSON
 
 
 def explorer_page(db: StorePath, extension: str) -> Page:
@@ -48,7 +49,7 @@ def explorer_page(db: StorePath, extension: str) -> Page:
         data = report.collect_data(connection)
         data["live"] = {"version": current, "decisions": live.decisions(connection), "stakeholder_types": TYPES}
     data["live"] |= {"upload_bytes": UPLOAD_BYTES}
-    return Page(current, page.render(data, extension).encode(errors="replace"))
+    return Page(current, *(text.encode(errors="replace") for text in (page.render(data, extension), page.as_json(data))))
 
 
 def version(db: StorePath) -> str:

@@ -23,7 +23,10 @@ _EXPORT = re.compile(r"^export ", re.MULTILINE)
 
 
 def render(data: Record, extension: str | None = None) -> str:
-    """`extension` is a package whose assets/main.js and assets/style.css are added. Its script may call the server."""
+    """`extension` is a package whose assets/main.js and assets/style.css are added.
+
+    Such a page may call its server, and fetches `as_json(data)` from it.
+    """
     *modules, main = _modules(__package__)
     style = _asset("layout.css") + _asset("components.css")
     if extension:
@@ -35,14 +38,14 @@ def render(data: Record, extension: str | None = None) -> str:
         hash=f"'{_hash(script)}'",
         connect="'self'" if extension else "'none'",
         style=style,
-        data=_json(data),
+        data="" if extension else as_json(data),
         script=script,
     )
 
 
 def size(data: object) -> int:
     """The number of bytes that `data` adds to the page."""
-    return len(_json(data).encode(errors="replace"))
+    return len(as_json(data).encode(errors="replace"))
 
 
 def take_within_size(items: Iterable[T], byte_budget: int) -> list[T]:
@@ -63,7 +66,7 @@ def truncate(text: str, length: int) -> str:
     return (head.rpartition(" ")[0] if " " in head[-20:] else head) + "…"
 
 
-def _json(data: object) -> str:
+def as_json(data: object) -> str:
     # Without "<", no text can end the script element that holds it.
     return without_bidi(_ENCODER.encode(data)).replace("<", "\\u003c")
 

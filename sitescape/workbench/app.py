@@ -1,4 +1,4 @@
-"""The routes: GET / gives the page from memory, and everything else is POST /api/NAME with JSON."""
+"""The routes: GET gives the page and its data from memory, and everything else is POST /api/NAME with JSON."""
 
 import asyncio
 import sqlite3
@@ -25,14 +25,16 @@ class Workbench:
         self._db = db
         self._task: Task | None = None
         self._page_worker = Worker(db)  # it stays, so that its libraries are loaded once
-        self._page = live.Page("", b"")
+        self._page = live.Page("", b"", b"")
         self._build_seconds = 0.0
         self._building, self._deciding = asyncio.Lock(), asyncio.Lock()
 
     def application(self, port: int, token: str) -> web.Application:
         app = web.Application(middlewares=[guard(port, token)], client_max_size=_MAX_REQUEST_BYTES)
         app.on_response_prepare.append(add_response_headers)
-        app.add_routes([web.get("/", self._get_page, allow_head=False), web.post("/api/{name}", self._post)])
+        app.router.add_get("/", self._get_page, allow_head=False)
+        app.router.add_get("/data", self._get_data, allow_head=False)
+        app.router.add_post("/api/{name}", self._post)
         return app
 
     async def refresh(self) -> None:
@@ -58,6 +60,9 @@ class Workbench:
 
     async def _get_page(self, request: web.Request) -> web.Response:
         return web.Response(body=self._page.html, content_type="text/html", charset="utf-8")
+
+    async def _get_data(self, request: web.Request) -> web.Response:
+        return web.Response(body=self._page.data, content_type="application/json")
 
     async def _post(self, request: web.Request) -> web.Response:
         try:

@@ -111,8 +111,10 @@ def decide_profile(db: sqlite3.Connection, key: str, review: str | None) -> None
 
 def reset_profiles(db: sqlite3.Connection, site_id: int) -> None:
     """Remove the decisions on a site's imported profiles."""
-    query = """delete from profile_review where key in (select key from imported_profile
-        where coalesce(site, key) in (select name from site where id = ?1 or alias_of = ?1))"""
+    query = """with names as (select name from site where id = ?1 or alias_of = ?1)
+        delete from profile_review where key in (
+            select key from imported_profile where site in names
+            union all select key from imported_profile where key in names and +site is null)"""
     db.execute(query, (site_id,))
 
 

@@ -62,7 +62,7 @@ def test_a_file_that_is_no_store_is_refused_and_left_alone(project):
 
 def test_every_request_needs_the_token(client, unchanged):
     for query in ("", "?token=", f"?token={client.token[:-1]}", "?token=%C3%A9%FF"):
-        assert client.request("GET", f"/{query}").status == 403
+        assert client.request("GET", f"/{query}").status == client.request("GET", f"/data{query}").status == 403
     for name in NAMES:
         assert client.post(name, REJECT, Authorization="Bearer wrong").status == 403
         assert client.request("POST", f"/api/{name}?token={client.token}", json.dumps(REJECT)).status == 403
@@ -86,6 +86,8 @@ def test_get_gives_the_page_and_nothing_else(client, unchanged):
     assert b"default-src 'none'" in page.body and "Set-Cookie" not in page.headers
     for name in NAMES:
         assert client.request("GET", f"/api/{name}?token={client.token}", json.dumps(REJECT)).status == 405
+    data = client.request("GET", f"/data?token={client.token}")
+    assert (data.headers["Content-Type"], data.headers["X-Content-Type-Options"]) == ("application/json", "nosniff")
     for path in ("/sitescape.db", "/assets/main.js", "/../sitescape.db"):
         assert client.request("GET", f"{path}?token={client.token}").status == 404
 
@@ -130,7 +132,7 @@ def test_a_malformed_request_gets_a_message(client, unchanged, name, body):
     assert (answer.status, answer.headers.get_content_type()) == (400, "text/plain")
 
 
-def test_text_that_names_a_file_is_never_read_as_one(project, web, monkeypatch):
+def test_text_that_names_a_file_is_never_read_as_one(project, web, monkeypatch, client, db):
     monkeypatch.chdir(project.folder)
     file = project.file("list.csv", "website\nhttp://private.test/\n")
     with pytest.raises(sitescape.UserError, match="the pasted text"):
@@ -140,8 +142,9 @@ def test_text_that_names_a_file_is_never_read_as_one(project, web, monkeypatch):
     with pytest.raises(sitescape.UserError):
         jobs.crawl(project.db, lambda **_: None, query=file.name)
     assert searched == [[file.name]]  # a list holds words; only a bare string can name a file
-    with pytest.raises(sitescape.UserError, match="no web address|column"):
-        jobs.stakeholders(project.db, lambda **_: None, site=str(file))
+    assert sitescape.stakeholders(str(file), db).unlinked == ["private.test"]  # the function itself would read it
+    with pytest.raises(sitescape.UserError):
+        jobs.stakeholders(db, lambda **_: None, site=str(file))
     assert web.requests == []
 
 

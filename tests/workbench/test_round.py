@@ -12,7 +12,7 @@ import sitescape
 from tests.explorer.conftest import browser  # noqa: F401
 from tests.workbench.market import MARKUP, SEEDS, market, until
 
-SLOW_MS = 90_000  # for a worker process on a busy machine
+SLOW_MS = 60_000  # for a worker process on a busy machine
 
 
 class Analyst:
@@ -42,7 +42,7 @@ class Analyst:
     def download(self, start):
         with self.page.expect_download() as event:
             start()
-        event.value.save_as(path := self.project.folder / event.value.suggested_filename)
+        event.value.save_as(path := self.project.folder / event.value.suggested_filename.replace(' ', ''))
         return path
 
 

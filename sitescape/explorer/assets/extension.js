@@ -10,6 +10,8 @@ export const extension = {
   panelSections: (item) => null,
   /** Further columns of the table of stakeholders. */
   stakeholderColumns: [],
+  /** Content that a decision may change, so that `draw` must be called again. */
+  changeable: (draw) => draw(),
   /** Called with the map's GraphCanvas and its toolbar, once they exist. */
   onMap: (graph, toolbar) => {},
   /** The profiles that are selected together, which the map highlights. */

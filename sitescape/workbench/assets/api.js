@@ -13,8 +13,4 @@ async function post(name, given = {}) {
 
 export const call = async (name, given) => (await post(name, given)).json();
 
-export async function downloadFile(name, given, fileName) {
-  const href = URL.createObjectURL(await (await post(name, given)).blob());
-  Object.assign(document.createElement("a"), { href, download: fileName }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
-}
+export const fetchFile = async (name, given) => (await post(name, given)).blob();

@@ -27,5 +27,6 @@ function typeMenu(row) {
 export const correctionColumn = {
   title: "Correction",
   value: (row) => (row.checked ? row.type : ""),
+  csv: {},
   cell: (row) => following("span.screen-only", () => typeMenu(row)),
 };

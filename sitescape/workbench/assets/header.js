@@ -2,9 +2,10 @@
 
 import { data } from "../../explorer/assets/data.js";
 import { button, el, fill } from "../../explorer/assets/dom.js";
+import { saveFile } from "../../explorer/assets/download.js";
 import { onChange } from "../../explorer/assets/state.js";
 import { number } from "../../explorer/assets/text.js";
-import { downloadFile } from "./api.js";
+import { fetchFile } from "./api.js";
 import { inOwnView } from "./choice.js";
 import { undo } from "./decisions.js";
 import { askFor } from "./dialog.js";
@@ -15,9 +16,9 @@ import { notify, reporting } from "./notice.js";
 const start = reporting(requestState);
 
 const download = reporting(async (name, given, fileName) => {
-  notify(`Writing ${fileName}…`, { lasting: true });
-  await downloadFile(name, given, fileName);
-  notify(`Downloaded ${fileName}`);
+  notify("Writing the file…", { lasting: true });
+  saveFile(await fetchFile(name, given), fileName);
+  notify("The file is in your downloads.");
 });
 
 function askForTitle() {

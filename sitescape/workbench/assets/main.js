@@ -8,7 +8,7 @@ import { correctionColumn } from "./corrections.js";
 import { addHeader } from "./header.js";
 import { handleKey } from "./keys.js";
 import { addLasso, followWithdrawals } from "./lasso.js";
-import { isBusy, isOutdated, listen, live, openUpdated, poll, updateViews } from "./live.js";
+import { following, isBusy, isOutdated, listen, live, openUpdated, poll, updateViews } from "./live.js";
 import { notify, notifyError } from "./notice.js";
 import { actionsFor, ownPanel, sectionsFor } from "./panel.js";
 import { askView } from "./views/ask.js";
@@ -23,6 +23,7 @@ Object.assign(extension, {
   panelActions: actionsFor,
   panelSections: sectionsFor,
   stakeholderColumns: [correctionColumn],
+  changeable: (draw) => following("span", draw),
   isRemoved: ({ key }) => live.withdrawn.has(key),
   onMap(graph, toolbar) {
     addLasso(graph, toolbar);

@@ -1,18 +1,16 @@
 // The one-line notice at the bottom of the window.
 
 import { button, el, fill } from "../../explorer/assets/dom.js";
+import { withCode } from "../../explorer/assets/views/crawl.js";
 
 const NOTICE_MS = 7000;
 
-const noticeNode = document.body.appendChild(el("div.notice", { id: "notice", role: "status" }));
+const noticeNode = document.body.appendChild(el("div.toast", { id: "notice", role: "status" }));
 let noticeTimer;
 
 /** A message of the server as a sentence, with `commands` set as code. One that starts with a name keeps its case. */
 export const sentence = (text) =>
-  text
-    .replace(/^[a-z](?=[a-z]*\s)/, (letter) => letter.toUpperCase())
-    .split("`")
-    .map((part, index) => (index % 2 ? el("code", part) : part));
+  withCode(text.replace(/^[a-z](?=[a-z]*\s)/, (letter) => letter.toUpperCase()));
 
 /** `action` is [label, function]. A `lasting` notice stays until the next one. */
 export function notify(text, { action, lasting, error } = {}) {

@@ -76,14 +76,15 @@ export const mapView = {
   caption: `Similar ${data.noun}s lie close together. Colour is the community, and size the ${MEASURE.title.toLowerCase()}.`,
   available: placed.length > 0,
   mount(body) {
-    const links = placed.flatMap((profile) => linked(profile, "out").map((other) => [profile, other]));
+    const linkCount = placed.reduce((sum, { details }) => sum + (details?.out?.length ?? 0), 0);
+    const linksFrom = (profile) => linked(profile, "out").map((other) => [profile, other]);
     const graph = new GraphCanvas({
       label: "Map",
       nodes: placed,
       clusters: topClusters,
       weight: (profile) => Math.sqrt(profile.importance / 100),
       linesOf: mapLines,
-      faintLines: links.length <= FAINT_LINKS ? links : [],
+      faintLines: linkCount <= FAINT_LINKS ? placed.flatMap(linksFrom) : [],
     });
     const [legend, limit] = [el("div.key"), limitControl(graph)];
     const toolbar = el("div.toolbar", limit, legend);

@@ -77,7 +77,10 @@ const evidenceColumns = () => [
   {
     title: "Type",
     value: (row) => row.type,
-    cell: (row) => [el("strong", capitalise(row.type)), el("p.remark", `of ${nameOfSite(row.company)}`)],
+    cell: (row) => [
+      extension.changeable(() => el("strong", capitalise(row.type))),
+      el("p.remark", `of ${nameOfSite(row.company)}`),
+    ],
   },
   {
     title: "Evidence",
@@ -90,7 +93,7 @@ const evidenceColumns = () => [
     numeric: true,
     minor: true,
     value: (row) => row.confidence,
-    cell: (row) => (row.checked ? "Checked" : percent(row.confidence)),
+    cell: (row) => extension.changeable(() => (row.checked ? "Checked" : percent(row.confidence))),
   },
   ...extension.stakeholderColumns,
 ];

@@ -4,7 +4,8 @@ import { figures } from "../../../explorer/assets/components.js";
 import { button, el, fill } from "../../../explorer/assets/dom.js";
 import { navigate, state } from "../../../explorer/assets/state.js";
 import { table } from "../../../explorer/assets/table.js";
-import { capitalise, number, percent } from "../../../explorer/assets/text.js";
+import { capitalise, number } from "../../../explorer/assets/text.js";
+import { harvestChart, outcomeTag } from "../../../explorer/assets/views/crawl.js";
 import { call } from "../api.js";
 import { isBusy, listen, live, openUpdated } from "../live.js";
 import { reporting, sentence } from "../notice.js";
@@ -40,20 +41,11 @@ function problems() {
   return [error, ...warnings].filter(Boolean).map((text) => el("p.warning", sentence(text)));
 }
 
-function harvestColumns(harvest) {
-  const column = ([first, last, share]) =>
-    el(
-      "li",
-      { title: `Pages ${number(first)} to ${number(last)}` },
-      el("span", percent(share)),
-      el("i", { style: `height:${Math.max(1, 64 * share)}px` }),
-    );
-  return [
-    el("h2.part", "Harvest"),
-    el("p.caption", "The share of pages on topic, from the first fetched to the last. If it ends high, more remain."),
-    el("ol.harvest", harvest.map(column)),
-  ];
-}
+const harvestSection = (harvest) => [
+  el("h2.part", "Harvest"),
+  el("p.caption", "The share of pages on topic, in the order fetched. If it ends high, more remain to be found."),
+  harvestChart(harvest),
+];
 
 const progress = ({ pages, sites, outcomes, harvest, latest, is_mapped: isMapped }) => [
   figures([
@@ -67,7 +59,7 @@ const progress = ({ pages, sites, outcomes, harvest, latest, is_mapped: isMapped
       button(".button", () => navigate("review"), "Review the sites"),
       button(".button", () => openUpdated(isMapped ? "map" : "list"), "Explore them"),
     ),
-  harvest.length > 0 && harvestColumns(harvest),
+  harvest.length > 0 && harvestSection(harvest),
   isBusy() && latest.length > 0 && [el("h2.part", "Latest pages"), el("ul.rows.pages", latest.map(pageRow))],
 ];
 
@@ -77,13 +69,11 @@ function seedHeading({ seeds, seed_count: count, next_steps: steps }) {
     el(
       "h2.part",
       `Seeds · ${number(count)}`,
-      byOutcome.map(([outcome, same]) => outcomeLabel(outcome, `${number(same.length)} ${outcome}`)),
+      byOutcome.map(([outcome, same]) => outcomeTag(outcome, `${number(same.length)} ${outcome}`)),
     ),
     !isBusy() && steps.map(([outcome, step]) => el("p.caption", el("strong", `${capitalise(outcome)}: `), sentence(step))),
   ];
 }
-
-const outcomeLabel = (outcome, text = outcome) => el(outcome === "fine" ? "span.tag.good" : "span.tag", text);
 
 const seedOutcomes = () =>
   table(
@@ -92,7 +82,7 @@ const seedOutcomes = () =>
       {
         title: "Outcome",
         value: ([, outcome]) => outcome,
-        cell: ([, outcome, detail]) => [outcomeLabel(outcome), el("p.remark.url", detail)],
+        cell: ([, outcome, detail]) => [outcomeTag(outcome), el("p.remark.url", detail)],
       },
       { title: "Pages", numeric: true, value: (seed) => seed[3] },
     ],
