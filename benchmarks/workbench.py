@@ -16,7 +16,9 @@ from tests.explorer.browser import chromium
 from tests.explorer.stores import large_store
 
 OPENINGS, DECISIONS = 5, 20
-MAP_DRAWN = "async () => { while (!document.querySelector('#view-map canvas')) await new Promise(requestAnimationFrame) }"
+MAP_DRAWN = (
+    "async () => { while (!document.querySelector('#view-map canvas')) await new Promise(requestAnimationFrame) }"
+)
 # From the click, through the commit, to the first frame that shows the pressed button and the redrawn map.
 DECIDE = """async (result) => {
   const pressed = () => document.querySelector(`#panel .button.${result}`).ariaPressed;

@@ -17,7 +17,6 @@ from storage.reports import graphs, live
 from storage.reports.graphs import Record
 from storage.reports.next_steps import next_steps
 from storage.store import StoreBusy, StorePath
-from storage.web.urls import from_typed
 
 if TYPE_CHECKING:
     from crawler.seeds import Seed
@@ -49,7 +48,9 @@ def explorer_page(db: StorePath, extension: str) -> Page:
         data = report.collect_data(connection)
         data["live"] = {"version": current, "decisions": live.decisions(connection), "stakeholder_types": TYPES}
     data["live"] |= {"upload_bytes": UPLOAD_BYTES}
-    return Page(current, *(text.encode(errors="replace") for text in (page.render(data, extension), page.as_json(data))))
+    return Page(
+        current, *(text.encode(errors="replace") for text in (page.render(data, extension), page.as_json(data)))
+    )
 
 
 def version(db: StorePath) -> str:

@@ -42,7 +42,7 @@ class Analyst:
     def download(self, start):
         with self.page.expect_download() as event:
             start()
-        event.value.save_as(path := self.project.folder / event.value.suggested_filename.replace(' ', ''))
+        event.value.save_as(path := self.project.folder / event.value.suggested_filename.replace(" ", ""))
         return path
 
 
