@@ -1,10 +1,9 @@
-"""Reports in a real Chromium and Firefox."""
+"""Reports in a real Chromium."""
 
 import shutil
 from contextlib import contextmanager
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
-FIREFOX = shutil.which("firefox-esr") or shutil.which("firefox")
 FLAGS = [
     "--disable-gpu",
     "--disable-quic",

@@ -2,9 +2,11 @@ import os
 
 import pytest
 
+from sitescape.explorer.report import write_report
 from tests.conftest import Project
 from tests.demo.made import demo_folder
 from tests.explorer.browser import CHROMIUM, chromium
+from tests.explorer.stores import large_store
 
 # Records the bounding box of each label in the latest frame, as measured by the canvas.
 WATCH_LABELS = """
@@ -29,6 +31,12 @@ def browser():
         (pytest.fail if os.environ.get("CI") else pytest.skip)("there is no chromium on PATH")
     with chromium() as browser:
         yield browser
+
+
+@pytest.fixture(scope="session")
+def large_report(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("large")
+    return write_report(large_store(folder / "a.db", 1500), folder / "a.html").path
 
 
 @pytest.fixture

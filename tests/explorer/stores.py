@@ -1,5 +1,6 @@
 """A large store with a map, written straight into the tables because a real `map` of it would take a while."""
 
+import json
 from random import Random
 
 from storage import store
@@ -53,4 +54,14 @@ def large_store(path, count, letters="abcdefghijklmnopqrstuvwxyz"):
                 " shared_phrases) values (?, ?, ?, 0.5, 0.5, 0, 0, 0, ?)",
                 [(n, rank, other, words(4, ", ")) for rank, other in enumerate(others[:10], 1)],
             )
+    return path
+
+
+def imported_store(path, rows):
+    """Profiles without a map, from {name: columns}. They rank in this order."""
+    with store.writing(path) as db, store.transaction(db):
+        db.executemany(
+            "insert into imported_profile (key, name, description, attributes) values (?, ?, '', ?)",
+            [(f"k{n}", name, json.dumps(columns)) for n, (name, columns) in enumerate(rows.items())],
+        )
     return path

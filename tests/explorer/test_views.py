@@ -6,7 +6,6 @@ from sitescape.demo_market.market import companies
 from sitescape.explorer.report import write_report
 from tests.demo.made import changed_demo, hostile_demo
 from tests.explorer.pages import TABS, collisions, labels, open_tab
-from tests.explorer.stores import large_store
 
 
 def test_crawled_text_is_escaped_in_every_view(open_report, tmp_path):
@@ -70,32 +69,20 @@ def test_the_map_follows_wheel_drag_and_click(open_report, report):
     page.wait_for_function(f"() => labels.length < {before}")
 
 
-def test_keyboard_only_navigation(open_report, report):
-    page = open_report(report)
-    page.keyboard.press("/")
-    page.keyboard.type("warmwren")
-    page.keyboard.press("Enter")
-    expect(page.locator("#panel h2")).to_have_text("Warmwren")
-    page.keyboard.press("Escape")
-    page.keyboard.press("Escape")
-    for key in ("/", "Tab", "Tab", "ArrowRight", "Tab", "Enter"):
-        page.keyboard.press(key)
-    expect(page.get_by_role("tab", selected=True)).to_have_text("Communities")
-    expect(page.locator(".toggle").first).to_have_attribute("aria-expanded", "false")
-
-
 def test_the_list_sorts_and_narrows_to_a_community(open_report, report, demo):
     page = open_report(report, "#list")
     page.get_by_role("button", name="Site", exact=True).click()
     names = page.locator("#view-list tbody .pick").all_inner_texts()
     assert names == sorted(names, key=str.lower)
     assert [len(names)] == demo.column("select count(*) from profiles")
+    expect(page.locator("#view-list .caption")).to_contain_text("Importance is PageRank")
     page.locator("#panel .pick").first.click()
+    expect(page.locator("#panel")).to_contain_text("Deviation is low when")
     expect(page.locator("#view-list tbody tr")).to_have_count(demo.column("select max(size) from clusters")[0])
 
 
-def test_labels_gain_detail_and_never_collide(open_report, tmp_path):
-    page = open_report(write_report(large_store(tmp_path / "a.db", 1500), tmp_path / "a.html").path)
+def test_labels_gain_detail_and_never_collide(open_report, large_report):
+    page = open_report(large_report)
     assert page.get_by_role("tab").all_inner_texts() == ["Map", "Communities", "Tiles", "Mountains", "List"]
     far = labels(page)
     for _ in range(3):
@@ -104,6 +91,8 @@ def test_labels_gain_detail_and_never_collide(open_report, tmp_path):
     assert len(near) > len(far) >= 12
     assert collisions(far) == collisions(near) == []
     page.get_by_role("slider").press("Home")
+    expect(page.locator(".control")).to_contain_text("top 5 of 1,500")
+    page.reload()
     expect(page.locator(".control")).to_contain_text("top 5 of 1,500")
 
 

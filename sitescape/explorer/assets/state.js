@@ -27,7 +27,8 @@ function addressOfState() {
   const { view, selection, query, filters } = state;
   const entries = [[selection?.kind, selection?.key], ["q", query], ...Object.entries(filters)];
   const parameters = String(new URLSearchParams(entries.filter(([, value]) => value)));
-  return parameters ? `#${view}?${parameters}` : `#${view}`;
+  // Absolute, because in a frame a relative address may be resolved against that of the page around it.
+  return Object.assign(new URL(location.href), { hash: parameters ? `${view}?${parameters}` : view }).href;
 }
 
 /** A run of keystrokes makes one entry in the history. */
@@ -35,7 +36,7 @@ function changeState(changes, typing = false) {
   applyState({ ...changes, restored: false, missing: null });
   const address = addressOfState();
   if (typing && wasTyping) history.replaceState(null, "", address);
-  else if (address !== location.hash) history.pushState(null, "", address);
+  else if (address !== location.href) history.pushState(null, "", address);
   wasTyping = typing;
   notifyListeners();
 }
