@@ -1,6 +1,6 @@
-"""The explorer at scale: time to write, file size, time to open, and frame times while the map zooms.
+"""The explorer at scale: time to write, file size, time to open, frame times while the map zooms, and time to show a view.
 
-python -m benchmarks.explorer [PROFILES | STORE]...      (default: 10000 100000, generated)
+python -m benchmarks.explorer [PROFILES | STORE]...      (default: 100 10000 100000, generated)
 """
 
 import statistics
@@ -32,6 +32,13 @@ SEARCH = """() => {
   box.dispatchEvent(new Event("input"));
   return performance.now() - start;
 }"""
+SHOW_VIEW = """async (view) => {
+  const start = performance.now();
+  document.getElementById(`tab-${view}`).click();
+  await new Promise(requestAnimationFrame);
+  await new Promise(requestAnimationFrame);
+  return performance.now() - start;
+}"""
 
 
 def renderer_cpu(browser) -> float:
@@ -51,17 +58,19 @@ def measure(db: Path, out: Path) -> None:
         opened, opening_cpu = time.perf_counter() - start, renderer_cpu(browser)
         frames = page.evaluate(ZOOM)
         frame_cpu = (renderer_cpu(browser) - opening_cpu) / len(frames)
+        views = [f"{view} {page.evaluate(SHOW_VIEW, view):.0f} ms" for view in ("tiles", "mountains", "list")]
+        page.evaluate(SHOW_VIEW, "map")
         search = page.evaluate(SEARCH)
     print(
-        f"{report.profiles:,} profiles: written in {written:.1f} s of CPU, {out.stat().st_size / 1e6:.1f} MB, "
+        f"{report.profiles:,} profiles: written in {written:.1f} s of CPU, {out.stat().st_size / 1e6:.2f} MB, "
         f"opens in {opened:.2f} s ({opening_cpu:.2f} of CPU), "
         f"frames {statistics.median(frames):.0f} ms (worst {max(frames):.0f}; {1000 * frame_cpu:.0f} of CPU), "
-        f"first search {search:.0f} ms"
+        f"{', '.join(views)}, first search {search:.0f} ms"
     )
 
 
 if __name__ == "__main__":
-    for subject in sys.argv[1:] or ["10000", "100000"]:
+    for subject in sys.argv[1:] or ["100", "10000", "100000"]:
         with tempfile.TemporaryDirectory() as folder:
             db = large_store(Path(folder, "a.db"), int(subject)) if subject.isdigit() else Path(subject)
             measure(db, Path(folder, "report.html"))

@@ -69,7 +69,7 @@ def firefox(folder):
 
     # Playwright may have a loop running in this thread, so ours runs in another.
     with (
-        subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process,
+        subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as process,
         ThreadPoolExecutor(1) as thread,
         closing(asyncio.new_event_loop()) as loop,
     ):

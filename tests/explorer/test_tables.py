@@ -50,7 +50,7 @@ def test_stakeholders_and_changes_on_a_phone(open_report, tmp_path):
     lines = "".join(f"Line {n}\n" for n in range(1, 10))
     db = changed_demo(
         tmp_path,
-        "update stakeholder set type = 'manufacturer ' || (unicode(party) + unicode(substr(party, 3)) + length(quote)) % 13",
+        "update stakeholder set type = 'manufacturer ' || ((unicode(party) + length(quote)) % 13)",
         f"update change set before = null, after = '{lines}' where kind = 'changed'",
         "update change set before = 'Spring offers' || char(10) || 'Text' where kind = 'gone'",
     )

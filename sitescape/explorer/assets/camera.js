@@ -19,7 +19,8 @@ export class Camera {
   scaleFor({ left, right, top, bottom }) {
     const room = (pixels, margin) => Math.max(pixels - 2 * margin, pixels / 2);
     const sides = Math.max(MARGIN, 0.09 * this.width); // labels extend beside their markers
-    return Math.min(room(this.width, sides) / (right - left || 1), room(this.height, MARGIN) / (bottom - top || 1));
+    const ends = Math.min(MARGIN, this.height / 16);
+    return Math.min(room(this.width, sides) / (right - left || 1), room(this.height, ends) / (bottom - top || 1));
   }
 
   /** A function from map coordinates to pixels, valid until the camera moves. */

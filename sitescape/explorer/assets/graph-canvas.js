@@ -46,7 +46,9 @@ export class GraphCanvas {
     const drawable = lines.filter(({ from, to }) => this.known.has(from) && this.known.has(to));
     const wanted = selection ? [...members, ...drawable.flatMap(({ from, to }) => [from, to])] : null;
     const marked = [...extension.marked].filter((node) => this.known.has(node));
-    const hits = marked.length ? marked : wanted ?? (state.words.length ? this.all.filter((node) => matches(node)) : null);
+    const hits = marked.length
+      ? marked
+      : (wanted ?? (state.words.length ? this.all.filter((node) => matches(node)) : null));
     const highlighted = hits && new Set(hits);
     // Selected and matching nodes are shown even beyond the limit, unless they alone exceed it.
     const extra = new Set(selection && !selection.members ? hits : hits?.slice(0, this.limit));

@@ -17,6 +17,9 @@ const calloutCentres = ([x, y], width, height) =>
     ]),
   );
 
+const clusterLines = (cluster) => wrapText(shorten(cluster.shortLabel ?? cluster.label, 60), 18);
+const clusterFont = (cluster, size) => ({ size, weight: 700, colour: cluster.style.textColour });
+
 export class Labels {
   /** `taken` are boxes to keep clear, as {left, top, right, bottom}. */
   constructor(context, width, height, taken) {
@@ -52,7 +55,7 @@ export class Labels {
     return true;
   }
 
-  /** A small cluster's label, above or below one of its markers: close to its members and far from other markers. */
+  /** A small cluster's label, above, below or beside one of its markers: close to its members and far from others. */
   labelSmallCluster(cluster, own, others, size) {
     return this.labelCluster(cluster, size, null, (width, height) => {
       const gap = ([x, y], [px, py]) =>
@@ -63,15 +66,22 @@ export class Labels {
         3 * Math.max(0, ...others.map((marker) => 50 - gap(centre, marker)));
       const away = height / 2 + size;
       return own
-        .flatMap(([x, y]) => [-away, away].map((shift) => [this.clampX(x, width), y + shift]))
+        .flatMap(([x, y]) => [
+          ...[-away, away].map((shift) => [this.clampX(x, width), y + shift]),
+          ...[-1, 1].map((side) => [x + side * (width / 2 + size), y]),
+        ])
         .map((centre) => [...centre, cost(centre)])
         .sort((a, b) => a[2] - b[2]);
     });
   }
 
   labelCluster(cluster, size, backdrop, centres) {
-    const font = { size, weight: 700, colour: cluster.style.textColour, backdrop };
-    return this.write(cluster, wrapText(shorten(cluster.shortLabel ?? cluster.label, 60), backdrop ? 16 : 24), font, centres);
+    return this.write(cluster, clusterLines(cluster), { ...clusterFont(cluster, size), backdrop }, centres);
+  }
+
+  /** A cluster's label in the nearest gap, with a line to one of its markers. */
+  callOutCluster(cluster, { at, radius }, size) {
+    return this.callOut(cluster, clusterLines(cluster), clusterFont(cluster, size), at, radius);
   }
 
   clampX(x, width) {
@@ -112,7 +122,11 @@ export class Labels {
       context.roundRect(box.left - 4, box.top - 2, width + 8, height + 3, 5);
       context.fill();
     }
-    Object.assign(context, { fillStyle: colour, strokeStyle: backdrop ?? "rgb(255 255 255 / 0.88)", lineWidth: size / 3.5 });
+    Object.assign(context, {
+      fillStyle: colour,
+      strokeStyle: backdrop ?? "rgb(255 255 255 / 0.88)",
+      lineWidth: size / 3.5,
+    });
     for (const paint of ["strokeText", "fillText"]) {
       lines.forEach((line, n) => context[paint](line, box.left + width / 2, box.top + leading * (n + 0.5)));
     }

@@ -55,7 +55,10 @@ function addView(view) {
   byId("views").append(view.pane);
 }
 
-const searchNotice = () => [`Showing what matches “${state.query.trim()}”`, button(".more", clearSearch, "Clear the search")];
+const searchNotice = () => [
+  `Showing what matches “${state.query.trim()}”`,
+  button(".more", clearSearch, "Clear the search"),
+];
 
 function showState() {
   for (const { id, tab, pane } of views) {
@@ -85,7 +88,9 @@ function handleTabKey(event) {
 
 function handleShortcut(event) {
   if (event.key === "Escape") {
-    event.preventDefault(); // a search box would clear itself as well
+    if (event.target === byId("search"))
+      event.preventDefault(); // it would clear itself as well
+    else if (event.target.matches(".finder") && event.target.value) return;
     focusOrigin();
     return state.selection ? select(null) : clearSearch();
   }
@@ -106,7 +111,11 @@ fill(byId("subtitle"), [data.total && countOf(data.total), formatDate(data.creat
 byId("tabs").onkeydown = handleTabKey;
 byId("search").oninput = (event) => search(event.target.value, { typing: true });
 byId("search").onkeydown = openBestResult;
-byId("save").onclick = () => saveImage(views.find(({ id }) => id === state.view), state.selection);
+byId("save").onclick = () =>
+  saveImage(
+    views.find(({ id }) => id === state.view),
+    state.selection,
+  );
 document.addEventListener("keydown", handleShortcut);
 onChange(showState);
 window.onhashchange = () => readLocationHash(views.map(({ id }) => id));

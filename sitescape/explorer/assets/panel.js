@@ -50,7 +50,9 @@ function profileDetails(profile) {
     details.title && el("p.page-title", details.title),
     details.summary && el("p", details.summary),
     columns.map(([name, value]) => el("p.remark", `${name}: `, el("strong", value))),
-    typed > 0 && state.view !== "stakeholders" && button(".more", showStakeholders, `See ${pluralise(typed, "stakeholder")}`),
+    typed > 0 &&
+      state.view !== "stakeholders" &&
+      button(".more", showStakeholders, `See ${pluralise(typed, "stakeholder")}`),
     details.phrases && section("Key phrases", chips(phrases(details.phrases))),
     listing(`Similar ${data.noun}s`, similarTo(profile), { draw: similarRow, first: 5, note: PAIR_SIMILARITY }),
     listing("Stakeholder of", roles, { draw: roleRow }),
@@ -115,7 +117,8 @@ function selected(item) {
 
 function panelContent() {
   if (state.selection) return selected(state.selection);
-  const warning = state.missing && el("p.warning", `What this link points to (“${state.missing}”) is not in this report.`);
+  const warning =
+    state.missing && el("p.warning", `What this link points to (“${state.missing}”) is not in this report.`);
   return [warning, state.words.length ? searchResults() : overview()];
 }
 

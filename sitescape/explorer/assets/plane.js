@@ -12,7 +12,9 @@ export class Plane {
     this.tip = el("div.tip.screen-only", { hidden: "" });
     this.buttons = el(
       "div.zoom.screen-only",
-      buttons.map(([sign, title, onclick]) => el("button", { type: "button", title, "aria-label": title, onclick }, sign)),
+      buttons.map(([sign, title, onclick]) =>
+        el("button", { type: "button", title, "aria-label": title, onclick }, sign),
+      ),
     );
     this.node = el("div.plane", this.canvas, this.buttons, this.tip);
     this.node.image = () => this.image();

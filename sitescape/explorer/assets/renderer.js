@@ -169,12 +169,18 @@ function labelRegion(labels, camera, region, markers) {
   const sparse = markers.length <= MAX_SPARSE_MARKERS;
   const { cluster, members } = region;
   const project = camera.projection();
-  const anchors = region.anchors.map(project).filter(([x, y]) => x > 0 && x < camera.width && y > 0 && y < camera.height);
+  const anchors = region.anchors
+    .map(project)
+    .filter(([x, y]) => x > 0 && x < camera.width && y > 0 && y < camera.height);
   if (!anchors.length) return;
-  const size = Math.round(clamp(camera.width / 45, 11, cluster.parent ? 13 : sparse ? 16 : 14));
+  const size = Math.round(clamp(camera.width / 45, 11, cluster.parent ? 13 : 14));
   if (sparse && members.length <= SMALL_CLUSTER) {
     const others = markers.filter(({ node }) => !node.path.includes(cluster)).map(({ at }) => at);
     if (labels.labelSmallCluster(cluster, members.map(project), others, size)) return;
+    // A backdrop would hide the few markers that it names.
+    const own = markers.filter(({ node }) => node.path.includes(cluster));
+    own.some((marker) => labels.callOutCluster(cluster, marker, size));
+    return;
   }
   labels.labelLargeCluster(cluster, anchors, size);
 }

@@ -18,6 +18,8 @@ export const bestResult = () => (state.words.length ? resultLists()[0]?.hits[0] 
 
 export function searchResults() {
   const draw = (item) => itemRow(item, null, item.path?.findLast((cluster) => cluster !== item)?.label);
-  const lists = resultLists().map(({ heading, hits }) => listing(`${heading} · ${number(hits.length)}`, hits, { draw }));
+  const lists = resultLists().map(({ heading, hits }) =>
+    listing(`${heading} · ${number(hits.length)}`, hits, { draw }),
+  );
   return lists.length ? lists : empty(`No name or phrase matches “${state.query}”.`);
 }

@@ -76,7 +76,9 @@ export const changesView = {
     const lists = el("div.entries");
     body.append(...warnings.map((warning) => el("p.warning", `${capitalise(warning)}.`)));
     body.append(
-      hasNews ? figures(parts.map(([heading, total]) => [number(total), heading])) : empty("The latest refresh found no change."),
+      hasNews
+        ? figures(parts.map(([heading, total]) => [number(total), heading]))
+        : empty("The latest refresh found no change."),
       lists,
       csvButton("changes", changeRows),
     );

@@ -100,7 +100,7 @@ export const crawlView = {
     }
     const tags = countTags(crawl.outcomes);
     const steps = crawl.next_steps.map(([outcome, step]) =>
-      el("p.caption", el("strong", `${capitalise(outcome)}: `), withCode(step)),
+      el("p.caption.screen-only", el("strong", `${capitalise(outcome)}: `), withCode(step)),
     );
     if (tags.length) body.append(el("h2.part", "Seeds", tags), ...steps, seeds);
     if (crawl.inquiries.length) body.append(el("h2.part", "Searches and backlinks"), queryTable(crawl.inquiries));

@@ -25,7 +25,12 @@ function groupCard(group) {
 
 const peopleRows = () => [
   ["Name", "Group", "Pages", "Keywords"],
-  ...filterMatches(people).map(({ label, path, pages, keywords }) => [label, path[0].label, pages, keywords.join(", ")]),
+  ...filterMatches(people).map(({ label, path, pages, keywords }) => [
+    label,
+    path[0].label,
+    pages,
+    keywords.join(", "),
+  ]),
 ];
 
 export const groupsView = {

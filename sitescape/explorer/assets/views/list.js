@@ -26,7 +26,8 @@ const userColumns = new Set(data.details.flatMap((details) => (details.columns ?
 function userColumn(title) {
   const written = (row) => row.details?.columns?.find(([heading]) => heading === title)?.[1]?.toString();
   const read = numberReader(profiles.map(written));
-  const exported = (row) => (/^-?(0|[1-9]\d{0,14})(\.\d+)?$/.test(written(row)) && read ? read(written(row)) : written(row));
+  const exported = (row) =>
+    /^-?(0|[1-9]\d{0,14})(\.\d+)?$/.test(written(row)) && read ? read(written(row)) : written(row);
   const value = read ? (row) => read(written(row)) : written;
   return { title, minor: true, numeric: Boolean(read), value, cell: written, csv: { [title]: exported } };
 }
@@ -49,7 +50,11 @@ const listColumns = () => [
     cell: ({ path }) => [path[0]?.label, path.length > 1 && el("p.remark", path.at(-1).label)],
     csv: {
       Community: ({ path }) => path[0]?.label,
-      Subcommunity: ({ path }) => path.slice(1).map((cluster) => cluster.label).join(" > "),
+      Subcommunity: ({ path }) =>
+        path
+          .slice(1)
+          .map((cluster) => cluster.label)
+          .join(" > "),
     },
   },
   detailColumn("phrases", "Key phrases", {

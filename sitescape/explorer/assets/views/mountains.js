@@ -34,7 +34,8 @@ function rotatablePlane() {
     if (peaks.length) clusterAt = paintTerrain(context, width, height, peaks, currentAngle(), taken);
   });
   // A tall canvas starts from higher up, which fills it better.
-  const currentAngle = () => angle ?? { turn: 0, tilt: clamp(plane.node.clientHeight / plane.node.clientWidth, 0.4, 0.75) };
+  const currentAngle = () =>
+    angle ?? { turn: 0, tilt: clamp(plane.node.clientHeight / plane.node.clientWidth, 0.4, 0.75) };
   function rotate(dx, dy) {
     const { turn, tilt } = currentAngle();
     angle = { turn: turn - dx * RADIANS_PER_PIXEL, tilt: clamp(tilt + dy * RADIANS_PER_PIXEL, ...TILTS) };

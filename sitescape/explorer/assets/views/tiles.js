@@ -40,7 +40,11 @@ function tileText({ width, height }, name, count, keyPhrases) {
     (phrase) => !name.toLowerCase().includes(phrase.toLowerCase()) && textWidth(phrase, fontSize) <= room,
   );
   const shown = isNarrow ? [] : fitting.slice(0, Math.max(0, Math.min(6, rows - nameLines.length - 1)));
-  return [tileLines(isNarrow ? ".name.narrow" : ".name", nameLines), tileLines(".count", counts), tileLines(".phrase", shown)];
+  return [
+    tileLines(isNarrow ? ".name.narrow" : ".name", nameLines),
+    tileLines(".count", counts),
+    tileLines(".phrase", shown),
+  ];
 }
 
 function clusterButton(selector, cluster, content) {
@@ -63,7 +67,12 @@ function clusterTile(cluster, box, share) {
 function remainderTile(cluster, small, box) {
   const size = sizesOf(small).reduce((sum, one) => sum + one);
   const count = memberCount({ members: small.flatMap((child) => child.members), size }, number);
-  const text = tileText(box, `${small.length} smaller`, count, small.map((child) => child.label));
+  const text = tileText(
+    box,
+    `${small.length} smaller`,
+    count,
+    small.map((child) => child.label),
+  );
   return placeTile(clusterButton(".tile", cluster, text), box, tileTint(cluster, small.some(containsMatch), 0.76));
 }
 
@@ -80,7 +89,9 @@ function groupTile(cluster, box) {
   const inner = boxes.map((at, index) => {
     const inside = { ...at, left: at.left + 1.5 * gap, top: at.top + heading };
     const isRemainder = index === boxes.length - 1 && boxes.length < children.length;
-    return isRemainder ? remainderTile(cluster, children.slice(index), inside) : clusterTile(children[index], inside, 0.84);
+    return isRemainder
+      ? remainderTile(cluster, children.slice(index), inside)
+      : clusterTile(children[index], inside, 0.84);
   });
   const title = clusterButton(".tile-heading", cluster, [el("span.name", name), el("span.count", count)]);
   return placeTile(el("div.tile-group", title, inner), box, tileTint(cluster, containsMatch(cluster), 0.58));

@@ -49,7 +49,14 @@ const communityRows = () => [
   ["Community", "Part of", "Size", "Similarity", "Deviation", "Key phrases"],
   ...allClusters
     .filter(containsMatch)
-    .map(({ label, parent, size, isim, deviation, keywords }) => [label, parent?.label, size, isim, deviation, keywords]),
+    .map(({ label, parent, size, isim, deviation, keywords }) => [
+      label,
+      parent?.label,
+      size,
+      isim,
+      deviation,
+      keywords,
+    ]),
 ];
 
 export const treeView = {
