@@ -7,12 +7,26 @@ from tests.explorer.stores import imported_store
 
 
 def test_exact_and_whole_word_matches_come_first(open_report, tmp_path):
-    closest_first = ["Ford", "Ford Motor", "Ford Credit Auto Trust", "Henry Ford Health", "Fordham", "Oxford Industries"]
+    closest_first = [
+        "Ford",
+        "Ford Motor",
+        "Ford Credit Auto Trust",
+        "Henry Ford Health",
+        "Fordham",
+        "Oxford Industries",
+    ]
     names = [*reversed(closest_first), "McDonald's", "Coca-Cola", "Ørsted"]
-    page = open_report(write_report(imported_store(tmp_path / "a.db", {n: {} for n in names}), tmp_path / "a.html").path)
+    page = open_report(
+        write_report(imported_store(tmp_path / "a.db", {n: {} for n in names}), tmp_path / "a.html").path
+    )
     page.fill("#search", "Ford")
     expect(page.locator("#panel .pick")).to_have_text(closest_first)
-    for query, name in {"Ford": "Ford", "McDonald’s": "McDonald's", "coca cola": "Coca-Cola", "orsted": "Ørsted"}.items():
+    for query, name in {
+        "Ford": "Ford",
+        "McDonald’s": "McDonald's",
+        "coca cola": "Coca-Cola",
+        "orsted": "Ørsted",
+    }.items():
         page.fill("#search", query)
         page.keyboard.press("Enter")
         expect(page.locator("#panel h2")).to_have_text(name)
