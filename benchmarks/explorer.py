@@ -1,4 +1,4 @@
-"""The explorer at scale: time to write, file size, time to open, frame times while the map zooms, and time to show a view.
+"""The explorer at scale: time to write, file size, time to open and to show a view, and frame times of the map.
 
 python -m benchmarks.explorer [PROFILES | STORE]...      (default: 100 10000 100000, generated)
 """
