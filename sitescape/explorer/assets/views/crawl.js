@@ -10,7 +10,7 @@ import { table } from "../table.js";
 import { capitalise, formatDate, formatDateTime, number, percent } from "../text.js";
 
 /** A column for each tenth of the crawl. */
-function harvestChart(harvest) {
+export function harvestChart(harvest) {
   const column = ([first, last, share]) =>
     el(
       "li",
@@ -21,12 +21,12 @@ function harvestChart(harvest) {
   return el("ol.harvest", { "aria-label": "The share of pages on topic, in the order fetched" }, harvest.map(column));
 }
 
-const outcomeTag = (outcome, text = outcome) =>
+export const outcomeTag = (outcome, text = outcome) =>
   el(["fine", "done", "fetched"].includes(outcome) ? "span.tag.good" : "span.tag", text);
 
 const countTags = (outcomes) => outcomes.map(([outcome, count]) => outcomeTag(outcome, `${number(count)} ${outcome}`));
 
-const withCode = (text) => text.split("`").map((part, index) => (index % 2 ? el("code", part) : part));
+export const withCode = (text) => text.split("`").map((part, index) => (index % 2 ? el("code", part) : part));
 
 const seedTable = () =>
   table(
