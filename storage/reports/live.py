@@ -21,6 +21,7 @@ def decisions(db: sqlite3.Connection) -> Record:
         "reviews": db.execute(reviews).fetchall(),
         "tags": db.execute("select site, tag from site_tags order by tag").fetchall(),
         "withdrawn": [key for (key,) in db.execute("select key from withdrawn_profiles")],
+        "last_step": db.execute("select max(id) from review_step").fetchone()[0],  # the one that an undo takes back
         "version": version(db),
     }
 

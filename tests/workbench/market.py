@@ -58,10 +58,6 @@ class Client:
         assert answer.status == 200, answer.body
         return json.loads(answer.body)
 
-    def finished_task(self):
-        until(lambda: self.call("state")["task"]["status"] not in ("running", "stopping"))
-        return self.call("state")["task"]
-
 
 def until(condition, seconds=120):
     deadline = time.monotonic() + seconds

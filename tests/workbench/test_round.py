@@ -202,6 +202,8 @@ def merge_and_split(analyst):
     analyst.sees("into dental2.test")
     assert project.rows("select * from site_aliases") == [("dental3.test", "dental2.test")]
     page.locator(".site:has-text('solar0.test') .pick").click()
+    page.keyboard.press("c")
+    analyst.sees("That changed nothing.")
     page.keyboard.press("s")
     analyst.answer("solar0.test/shop")
     analyst.sees("a site of its own")

@@ -6,6 +6,8 @@ import pytest
 
 import sitescape
 from sitescape.api import live
+from sitescape.demo_market.server import serving
+from sitescape.workbench import jobs
 from storage import store
 from tests.conftest import COMMAND
 from tests.web import Reply, star
@@ -31,6 +33,14 @@ def test_a_killed_server_loses_no_decision_and_its_crawl_stops(project, web):
     last = sitescape.status(project.db, "crawl")
     assert (last.status, last.stop_reason) == ("interrupted", "stopped by the user")
     assert last.outcomes["waiting"] > 0
+
+
+def test_search_words_start_a_crawl_that_ends_in_a_map(project):
+    steps = []
+    with serving():
+        jobs.crawl(project.db, lambda step, **_: steps.append(step), query="grid batteries", max_pages=8, delay=0)
+    assert (steps[0], steps[-1]) == ("Searching", "Mapping")
+    assert project.column("select 1 from seeds where outcome = 'fine'") and project.column("select 1 from positions")
 
 
 @pytest.mark.parametrize(

@@ -49,7 +49,10 @@ async function send(name, given) {
 
 const decide = (name, given, description, inverse) =>
   inTurn(async () => {
+    const { lastStep } = live;
     const result = await send(name, given);
+    // An undo would take back an earlier decision.
+    if (!inverse && live.lastStep === lastStep) return notify("That changed nothing.");
     undoRequests.push(inverse ? [name, { ...given, ...inverse(result) }, description] : ["undo", {}]);
     saveUndoRequests();
     notify(description, { action: ["Undo", undo] });

@@ -33,9 +33,9 @@ function redrawFollower(node) {
   node.querySelectorAll("button")[focused]?.focus();
 }
 
-export function setDecisions({ reviews, tags, withdrawn, version }) {
+export function setDecisions({ reviews, tags, withdrawn, last_step: lastStep, version }) {
   const tagsBySite = Map.groupBy(tags, ([site]) => site);
-  Object.assign(live, { reviews: new Map(reviews), withdrawn: new Set(withdrawn), tagsBySite, version });
+  Object.assign(live, { reviews: new Map(reviews), withdrawn: new Set(withdrawn), tagsBySite, lastStep, version });
   document.querySelectorAll(".follows").forEach(redrawFollower);
   announce("decisions");
 }

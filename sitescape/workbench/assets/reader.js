@@ -49,6 +49,7 @@ export const readPage = reporting(async (url) => {
     ".reader",
     page.title || page.url,
     el("p.remark", webLink(page.url), ` · stored on ${formatDate(page.fetched_at)}`),
+    page.verdict !== "page" && el("p.warning", `This is not the site's own content: ${page.verdict}.`),
     el(
       "div.columns",
       el("div", page.text !== page.main_text && el("label.check", toggle, "With menus and footers"), text),

@@ -18,6 +18,15 @@ const INTRODUCTION = [
   ["Explore", "When the crawl ends, the sites are mapped. Name their communities, and download the report."],
 ];
 
+// The store's advice is worded for the command line.
+const FORM_WORDS = {
+  "Run `sitescape crawl` again": "Resume the crawl",
+  "--max-pages": "“Pages in all”",
+  "--max-site-pages": "“Pages a site”",
+};
+
+const advice = (text) => sentence(Object.entries(FORM_WORDS).reduce((said, pair) => said.replaceAll(...pair), text));
+
 const introduction = () =>
   el(
     "ol.steps",
@@ -32,8 +41,8 @@ function headline({ status, stop_reason: reason }) {
   }
   if (!status) return null;
   const title = { done: "The crawl has finished", running: "Another command is crawling" }[status];
-  const advice = /budget/.test(reason) ? " Raise “Pages in all” and resume to go on." : "";
-  return [el("h2.part", title ?? "The crawl has stopped"), reason && el("p.caption", sentence(`${reason}.${advice}`))];
+  const next = /budget/.test(reason) ? " Raise “Pages in all” and resume to go on." : "";
+  return [el("h2.part", title ?? "The crawl has stopped"), reason && el("p.caption", advice(`${reason}.${next}`))];
 }
 
 function problems() {
@@ -71,7 +80,7 @@ function seedHeading({ seeds, seed_count: count, next_steps: steps }) {
       `Seeds · ${number(count)}`,
       byOutcome.map(([outcome, same]) => outcomeTag(outcome, `${number(same.length)} ${outcome}`)),
     ),
-    !isBusy() && steps.map(([outcome, step]) => el("p.caption", el("strong", `${capitalise(outcome)}: `), sentence(step))),
+    !isBusy() && steps.map(([outcome, step]) => el("p.caption", el("strong", `${capitalise(outcome)}: `), advice(step))),
   ];
 }
 

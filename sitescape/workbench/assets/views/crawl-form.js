@@ -61,7 +61,7 @@ export function crawlForm() {
     field("Or search words", textInput("query", "grid batteries"), "They are sent to search services."),
     el(
       "div.pair",
-      field("Topic", textInput("topic", "Learned from the seeds")),
+      field("Topic", textInput("topic", "From the seeds")),
       field("Pages in all", numberInput("max_pages", 1)),
     ),
     moreOptions(),

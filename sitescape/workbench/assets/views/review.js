@@ -15,7 +15,7 @@ import { siteRow } from "./site-row.js";
 const SHORT_QUEUE = 8; // then more sites are asked for
 const RERANK_MS = 5000;
 const LISTS = [
-  { title: "Queue", request: "queue", includes: (review) => !review, none: "No site is waiting for a review." },
+  { title: "Queue", request: "queue", includes: (review) => !review, none: "The queue is empty. Seeds are not queued: they are under Undecided." },
   { title: "Undecided", request: "sites", includes: (review) => !review },
   { title: "Accepted", request: "sites", includes: (review) => review === "accepted" },
   { title: "Rejected", request: "sites", includes: (review) => review === "rejected" },
