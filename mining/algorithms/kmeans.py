@@ -57,7 +57,7 @@ def sums(vectors: Vectors, labels: Array, count: int | None = None) -> Array:
 
 def sparse_sums(vectors: Sparse, labels: Array) -> Sparse:
     """`sums`, kept sparse, with each row's columns in order."""
-    return (members(labels).tocsr() @ vectors).sorted_indices()
+    return (members(labels).tocsr() @ vectors).tocsc().tocsr()  # quicker than sorting each row
 
 
 def members(labels: Array, count: int | None = None) -> sparse.csc_array:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from itertools import count
 from typing import Any, TypeAlias
 
@@ -11,6 +12,9 @@ from scipy import sparse
 
 Array = NDArray[Any]
 Sparse: TypeAlias = sparse.csr_array
+
+_THREADS = 2  # SciPy's sparse products release the GIL; narrower parts would cost more than they save
+_BLOCK_ROWS = 10_000
 
 
 def count_terms(documents: Iterable[Iterable[str]]) -> tuple[Sparse, list[str]]:
@@ -50,14 +54,15 @@ def lsa(matrix: Sparse, dimensions: int = 100, random_state: int = 0) -> Array:
 
 def leading_singular(matrix: Sparse, dimensions: int, rounds: int = 4, random_state: int = 0) -> tuple[Array, Array]:
     """Left singular vectors and their values, by randomised subspace iteration."""
-    matrix = matrix.astype(np.float32)
     width = min(dimensions + 10, *matrix.shape)
-    transposed = matrix.T.tocsr()
-    basis = matrix @ np.random.default_rng(random_state).standard_normal((matrix.shape[1], width), np.float32)
-    for _ in range(rounds):
-        basis = matrix @ (transposed @ _orthonormal(basis))
+    by_column = matrix.astype(np.float32).tocsc()  # so the tall factor is read in order, and the short one is cached
+    basis = by_column @ np.random.default_rng(random_state).standard_normal((matrix.shape[1], width), np.float32)
+    with ThreadPoolExecutor(_THREADS) as pool:
+        for _ in range(rounds):
+            parts = np.array_split(_orthonormal(basis), _THREADS, axis=1)
+            basis = np.hstack(list(pool.map(lambda part: by_column @ (by_column.T @ part), parts)))
     basis = _orthonormal(basis)
-    squares, rotation = _spectrum(transposed @ basis)
+    squares, rotation = _spectrum(by_column.T @ basis)
     return basis @ rotation[:, :dimensions].astype(np.float32), np.sqrt(squares[:dimensions]).astype(np.float32)
 
 
@@ -68,8 +73,8 @@ def principal_components(vectors: Array, dimensions: int) -> Array:
 
 def _spectrum(tall: Array) -> tuple[Array, Array]:
     """Squared singular values, largest first and without zeros, and the right singular vectors."""
-    precise = tall.astype(np.float64)
-    squares, vectors = np.linalg.eigh(precise.T @ precise)
+    blocks = (block.astype(np.float64) for block in np.array_split(tall, len(tall) // _BLOCK_ROWS + 1))
+    squares, vectors = np.linalg.eigh(sum(block.T @ block for block in blocks))
     kept = np.flatnonzero(squares > 1e-11 * squares.max(initial=0))[::-1]
     return squares[kept], vectors[:, kept]
 

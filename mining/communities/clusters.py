@@ -1,5 +1,6 @@
 """The description of each cluster in a tree: its label, terms, cohesion and centre."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -34,11 +35,11 @@ class Hierarchy:
 
 
 def describe_clusters(
-    tree: Hierarchy, vectors: Vectors, points: Array, candidates: Candidates
+    tree: Hierarchy, vectors: Vectors, points: Callable[[], Array], candidates: Candidates
 ) -> tuple[Hierarchy, list[list[Cluster]]]:
     """The tree after naming, which may merge clusters, and the clusters of each level.
 
-    `vectors` (unit rows) and `points` have a row for each placed profile.
+    `vectors` (unit rows) and `points()` have a row for each placed profile. The points are needed only after naming.
     """
     keyphrases = candidates.keyphrases
     named = list(name_clusters(candidates, tree.levels, tree.misfits))
@@ -61,7 +62,7 @@ def describe_clusters(
                     descriptive=keyphrases.distinct(descriptive[cluster], TERMS),
                     discriminating=keyphrases.distinct(discriminating[cluster], TERMS),
                     cohesion=cohesions[cluster],
-                    centre=tuple(np.median(points[rows], axis=0).tolist()),
+                    centre=tuple(np.median(points()[rows], axis=0).tolist()),
                 )
                 for cluster, rows in enumerate(groups(labels))
             ]

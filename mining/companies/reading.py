@@ -4,6 +4,7 @@ import os
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from threading import Event
 
 from joblib import Parallel, cpu_count, delayed
 
@@ -18,10 +19,12 @@ _MAX_PROCESSES = 8
 _MAX_PAGES, _MAX_ANCHORS = 300, 10
 
 
-def read_sites(db: sqlite3.Connection, sites: Sequence[ChangedSite]) -> None:
+def read_sites(db: sqlite3.Connection, sites: Sequence[ChangedSite], stop: Event) -> None:
     processes = max(1, min(cpu_count(), _MAX_PROCESSES, len(sites) // _SITES_PER_PROCESS))
     with _safe_path(), Parallel(processes) as parallel:
         for start in range(0, len(sites), _BATCH):
+            if stop.is_set():
+                return
             batch = {site: found for site in sites[start : start + _BATCH] if (found := _evidence(db, site))}
             facts = parallel(map(delayed(read_facts), batch.values()))
             companies.save(db, dict(zip(batch, facts, strict=True)))

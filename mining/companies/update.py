@@ -3,6 +3,9 @@
 import logging
 import re
 import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from threading import Event
 
 from storage import store
 from storage.formatting import pluralize
@@ -15,17 +18,33 @@ _BUSY_MILLISECONDS = 2_000
 _VIEWS_WITH_FACTS = re.compile(r"\b(?:companies|company_facts|profiles)\b", re.I)
 
 
-def update_facts(db: sqlite3.Connection, *, with_home_page: bool = False) -> int:
+def update_facts(db: sqlite3.Connection, *, with_home_page: bool = False, stop: Event | None = None) -> int:
     """Read the facts of the sites whose pages changed, and return the number of those sites.
 
     `with_home_page` leaves out the sites that are no seed and of which only inner pages are stored.
+    Setting `stop` ends the reading early.
     """
     companies.forget_emptied_sites(db)
     if changed := companies.changed_sites(db, _RULES_VERSION, with_home_page=with_home_page):
         from mining.companies.reading import read_sites  # slow to import, and most calls find nothing changed
 
-        read_sites(db, changed)
+        read_sites(db, changed, stop or Event())
     return len(changed)
+
+
+@contextmanager
+def updating_facts(path: store.StorePath) -> Iterator[None]:
+    """Update the facts beside the block, which must not need them or keep a long write transaction."""
+    from concurrent.futures import ThreadPoolExecutor  # `sql` imports this module
+
+    stop = Event()
+    with closing(store.connect(path)) as db, ThreadPoolExecutor(1) as pool:
+        update = pool.submit(update_facts, db, stop=stop)
+        try:
+            yield
+            update.result()
+        finally:
+            stop.set()
 
 
 def update_before_reading(path: store.StorePath, query: str | None = None, *, while_busy: bool = True) -> None:

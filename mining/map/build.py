@@ -1,6 +1,7 @@
 """Computing a map from documents and links, without access to the store."""
 
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -18,15 +19,16 @@ from mining.map import methods
 from mining.map.methods import Structure
 from mining.map.options import DENSE_METHODS, MapOptions
 from mining.profiles.keyphrases import Keyphrases
-from mining.similarity.content import Content, Index, read_content
+from mining.similarity.content import Content, Index, index_phrases, read_content
 from mining.similarity.fusion import relies_on_text
 from mining.similarity.indexing import index_profiles
 from mining.similarity.links import Links
 from mining.similarity.pairs import SimilarPair, similar_pairs
 from mining.similarity.profile_index import ProfileIndex
 from mining.similarity.sentences import across_languages, are_home_pages, with_english_sentences
+from mining.text.corpus import Corpus
 from mining.text.encoder.stored import EncoderSource
-from mining.text.phrases import Phrases
+from mining.text.phrases import Phrases, find_phrases
 
 
 @dataclass(frozen=True)
@@ -40,25 +42,28 @@ class Map:
     index: ProfileIndex | None = None
 
 
-def build_map(index: Index, content: Content, links: Links, options: MapOptions, previous: PreviousMap) -> Map:
-    phrases, corpus, keyphrases = index.phrases, index.phrases.corpus, Keyphrases(index)
-    key_phrases = [keyphrases.key_phrases(profile) for profile in range(corpus.size)]
-    importance = _importance(links, options.random_state)
+def build_map(
+    index: Index, content: Content, keyphrases: Keyphrases, links: Links, options: MapOptions, previous: PreviousMap
+) -> Map:
+    phrases, corpus = index.phrases, index.phrases.corpus
     language, likelihoods = label_language(content, options.label_language), subject_likelihoods(index, content)
     structure = _structure(phrases, content, links, likelihoods, options, previous)
+    importance = _importance(links, options.random_state)
+    key_phrases = [keyphrases.key_phrases(profile) for profile in range(corpus.size)]
     if not structure:
         empty = np.zeros(0, int)
         positions = with_margin(np.zeros((0, 2)), empty, corpus.size)
         return Map(Hierarchy(empty, []), [], positions, importance, key_phrases, iter(()))
-    points = _points(structure, options, previous)
-    candidates = Candidates(index, content, keyphrases, structure.placed, likelihoods, language)
-    del likelihoods  # labelling is the peak of memory, so nothing large is held longer than it is needed
-    described = describe_clusters(structure, structure.vectors, points, candidates)
+    with ThreadPoolExecutor(1) as pool:
+        layout = pool.submit(_points, structure, options, previous)
+        candidates = Candidates(index, content, keyphrases, structure.placed, likelihoods, language)
+        del likelihoods  # labelling is the peak of memory, so nothing large is held longer than it is needed
+        described = describe_clusters(structure, structure.vectors, layout.result, candidates)
     del candidates
     texts = content.vectors()
     return Map(
         *described,
-        with_margin(points, structure.placed, corpus.size),
+        with_margin(layout.result(), structure.placed, corpus.size),
         importance,
         key_phrases,
         similar_pairs(structure.placed, structure.neighbours, texts, links, keyphrases.shared),
@@ -66,7 +71,16 @@ def build_map(index: Index, content: Content, links: Links, options: MapOptions,
     )
 
 
-def content_for_map(index: Index, links: Links, options: MapOptions, encoders: EncoderSource) -> Content:
+def analyse_texts(
+    corpus: Corpus, links: Links, options: MapOptions, encoders: EncoderSource
+) -> tuple[Index, Content, Keyphrases]:
+    index = index_phrases(find_phrases(corpus))
+    with ThreadPoolExecutor(1) as pool:  # both are mostly array operations, which release the GIL
+        keyphrases = pool.submit(Keyphrases, index)
+        return index, _content(index, links, options, encoders), keyphrases.result()
+
+
+def _content(index: Index, links: Links, options: MapOptions, encoders: EncoderSource) -> Content:
     content, corpus = read_content(index, options.random_state), index.phrases.corpus
     if options.method not in ("fused", "louvain"):  # the papers' methods go by words
         return content

@@ -3,31 +3,32 @@
 import hashlib
 import logging
 import sqlite3
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from functools import partial
 from typing import Any
 
 import numpy as np
+from xxhash import xxh3_128_hexdigest
 
 from mining.communities.continuity import PreviousMap
 from mining.communities.evaluation import ClusterMetrics
 from mining.communities.identity import cluster_rows
 from mining.communities.language import OTHER
-from mining.companies.update import update_facts
-from mining.map.build import Map, build_map, content_for_map
+from mining.companies.update import updating_facts
+from mining.map.build import Map, analyse_texts, build_map
 from mining.map.options import DENSE_METHODS, MAP_DEFAULTS, MapOptions
 from mining.profiles.documents import profile_corpus
-from mining.similarity.content import index_phrases
 from mining.similarity.links import Links
 from mining.text.budget import Budget
 from mining.text.corpus import Corpus
-from mining.text.encoder.stored import stored_encoder
-from mining.text.phrases import find_phrases
+from mining.text.encoder.stored import RecordedEncoders, stored_encoder
+from mining.text.stored_corpus import digest_of, package_versions
 from storage import limits, runs, state, store
 from storage import options as stored
 from storage.errors import UserError
-from storage.miners import maps, profiles
+from storage.miners import maps, profiles, vectors
 from storage.miners.maps import ClusterRow
 from storage.suggestions import did_you_mean
 
@@ -82,22 +83,23 @@ def make_map(
     settings = asdict(options) | {"clusters": list(options.clusters)}
     with store.writing(db, create=False) as connection, runs.recording(connection, "map", settings) as run:
         known = _classes(connection, classes) if classes else {}
-        update_facts(connection)
-        keys, corpus, links = _read(connection, options)
-        inputs = settings | {"data": _digest(keys, corpus, links)}
-        index = index_phrases(find_phrases(corpus))
-        content = content_for_map(index, links, options, partial(stored_encoder, connection))
-        inputs["models"] = runs.models(connection, run.id)
-        previous = _previous_map(connection, keys, inputs, fresh)
-        found = build_map(index, content, links, options, previous)
+        encoders = RecordedEncoders(partial(stored_encoder, connection))
+        with updating_facts(db):  # views show each profile's name and summary
+            keys, corpus, links = _read(connection, options)
+            inputs = settings | {"data": _digest(keys, corpus, links), "details": _details(corpus, links)}
+            found = None
+            if fresh or not _is_current(connection, inputs, encoders):
+                index, content, keyphrases = analyse_texts(corpus, links, options, encoders)
+                inputs |= {"models": runs.models(connection, run.id), "encoders": encoders.requests}
+                previous = _previous_map(connection, keys, inputs, fresh)
+                found = build_map(index, content, keyphrases, links, options, previous)
         with store.transaction(connection):
-            ids = _save(connection, keys, found, previous)
-            state.save(connection, "map", inputs)
             stored.save(connection, stored.MAP, asdict(options), MAP_DEFAULTS)
-        unplaced = [keys[profile] for profile in np.setdiff1d(np.arange(len(keys)), found.tree.placed)]
-        _warn(options, found, unplaced)
-        placed = [keys[profile] for profile in found.tree.placed]
-        return MapResult(len(keys), unplaced, maps.clusters(connection), _metrics(placed, ids, known))
+            if found:
+                _save(connection, keys, found, previous)
+                state.save(connection, "map", inputs)
+                vectors.delete_unused(connection)
+        return _result(connection, keys, known, options)
 
 
 def _read(db: sqlite3.Connection, options: MapOptions) -> tuple[list[str], Corpus, Links]:
@@ -117,6 +119,18 @@ def _digest(keys: list[str], corpus: Corpus, links: Links) -> str:
     for part in (corpus.spelling, corpus.document, links.graph.indptr, links.graph.indices, links.sites.indices):
         digest.update(np.ascontiguousarray(part).data)
     return digest.hexdigest()
+
+
+def _details(corpus: Corpus, links: Links) -> str:
+    """What else decides a map, but should not move a profile whose words and links are the same."""
+    arrays = (corpus.passages.tobytes(), links.sites.indptr.tobytes())
+    return digest_of(package_versions(), corpus.openings, corpus.languages, *map(xxh3_128_hexdigest, arrays))
+
+
+def _is_current(db: sqlite3.Connection, inputs: dict[str, Any], encoders: RecordedEncoders) -> bool:
+    """Whether the stored map was made from the same inputs, so that making it again would change nothing."""
+    last = state.load(db, "map", {})
+    return inputs.items() <= last.items() and encoders.answers_as(last["encoders"])
 
 
 def _previous_map(db: sqlite3.Connection, keys: list[str], inputs: dict[str, Any], fresh: bool) -> PreviousMap:
@@ -147,8 +161,7 @@ def _previous_map(db: sqlite3.Connection, keys: list[str], inputs: dict[str, Any
     )
 
 
-def _save(db: sqlite3.Connection, keys: list[str], found: Map, previous: PreviousMap) -> list[list[int]]:
-    """Returns each placed profile's cluster id at each level."""
+def _save(db: sqlite3.Connection, keys: list[str], found: Map, previous: PreviousMap) -> None:
     rows = cluster_rows(db, keys, found.tree, found.clusters, found.importance[:, 0], previous)
     ids = [
         [level[cluster].id for cluster in labels.tolist()]
@@ -168,7 +181,6 @@ def _save(db: sqlite3.Connection, keys: list[str], found: Map, previous: Previou
     )
     if found.index:
         found.index.save(db)
-    return ids
 
 
 def _classes(db: sqlite3.Connection, column: str) -> dict[str, str]:
@@ -182,19 +194,27 @@ def _classes(db: sqlite3.Connection, column: str) -> dict[str, str]:
     )
 
 
-def _metrics(keys: list[str], ids: list[list[int]], known: dict[str, str]) -> list[ClusterMetrics]:
-    rows = [row for row, key in enumerate(keys) if key in known]
-    classes = [known[keys[row]] for row in rows]
-    return [ClusterMetrics.of([level[row] for row in rows], classes) for level in ids if rows]
+def _result(db: sqlite3.Connection, keys: list[str], known: dict[str, str], options: MapOptions) -> MapResult:
+    levels: dict[int, dict[str, int]] = defaultdict(dict)
+    for key, level, cluster_id in maps.memberships(db):
+        levels[level][key] = cluster_id
+    top = levels.get(1, {})
+    unplaced, clusters = [key for key in keys if key not in top], maps.clusters(db)
+    _warn(options, clusters, unplaced)
+    scored = [key for key in keys if key in known and key in top]
+    classes = [known[key] for key in scored]
+    metrics = [ClusterMetrics.of([levels[level][key] for key in scored], classes) for level in sorted(levels) if scored]
+    return MapResult(len(keys), unplaced, clusters, metrics)
 
 
-def _warn(options: MapOptions, found: Map, unplaced: list[str]) -> None:
+def _warn(options: MapOptions, clusters: list[ClusterRow], unplaced: list[str]) -> None:
     if unplaced:
         examples = ", ".join(map(repr, unplaced[:3])) + (", ..." if len(unplaced) > 3 else "")
         reason = _UNPLACED.get(options.method, "they have no usable text or links").format(options.method)
         log.warning("Profiles in no cluster, because %s: %d (%s)", reason, len(unplaced), examples)
-    for level, (asked, clusters) in enumerate(zip(options.clusters, found.clusters, strict=False), 1):
-        if len(clusters) < asked:
+    counts = Counter(row.level for row in clusters)
+    for level, asked in enumerate(options.clusters, 1):
+        if 0 < counts[level] < asked:
             log.warning(
-                "Level %d has %d of the %d clusters asked for: too few profiles differ", level, len(clusters), asked
+                "Level %d has %d of the %d clusters asked for: too few profiles differ", level, counts[level], asked
             )

@@ -26,7 +26,7 @@ class Keyphrases:
         plural = phrases.corpus.tokens_that(lambda word: word.endswith("s"))[
             phrases.end - 1
         ]  # labels read better as plurals
-        self._votes = phrases.counts((0.03 + ends_sentence) * (0.2 + lower) * (1 + 1.5 * plural), by_form=True)
+        self._votes = phrases.counts((0.03 + ends_sentence) * (0.2 + lower) * (1 + 1.5 * plural), by_form=True).tocsc()
         established = np.minimum(np.log1p(index.frequency) / 3, 1)  # a phrase in wide use is probably a domain term
         score = (index.idf * self.fluency * established)[phrases.phrase_of]
         self._best = largest(scale_columns(index.emphasis_by_form(), score), _CANDIDATES)
@@ -47,11 +47,12 @@ class Keyphrases:
 
     def forms(self, profiles: Array, labels: Array, phrases: Array) -> Array:
         """Each cluster's preferred form of the phrases in its row; -1 stays -1."""
-        votes = sparse_sums(self._votes[profiles], labels)
+        candidates = np.flatnonzero(np.isin(self.phrases.phrase_of, phrases, kind="table"))
+        votes = sparse_sums(self._votes[:, candidates].tocsr()[profiles], labels)
         found, best = np.full_like(phrases, -1), np.full(len(self.phrases) + 1, -1)
         for cluster, wanted in enumerate(phrases):
             cells = slice(*votes.indptr[cluster : cluster + 2])
-            forms = votes.indices[cells][np.argsort(votes.data[cells], kind="stable")]
+            forms = candidates[votes.indices[cells][np.argsort(votes.data[cells], kind="stable")]]
             best[self.phrases.phrase_of[forms]] = forms  # the last assignment, with the most votes, wins
             found[cluster] = best[wanted]
         return found
@@ -86,6 +87,11 @@ def _fluency(phrases: Phrases, ends_sentence: Array) -> Array:
     pause = corpus.tokens_that(lambda word: not word[0].isalnum() or word in ("and", "or"))
     ending = phrases.mean(0.5 * ends_sentence + 0.5 * pause[phrases.end] + 0.15 * gap[phrases.end])
     whole = np.clip(ending / 0.22, 0.1, 1) * np.clip(phrases.mean(gap[phrases.start - 1]) / 0.25, 0.1, 1)
-    is_code = phrases.mean(corpus.tokens_that(lambda word: sum(map(str.isdigit, word)) > 1)[phrases.start]) > 0
+    is_code = (
+        phrases.mean(
+            corpus.tokens_that(lambda word: not word.isalpha() and sum(map(str.isdigit, word)) > 1)[phrases.start]
+        )
+        > 0
+    )
     short = phrases.mean(corpus.tokens_that(lambda word: len(word) < 3 and word.islower())[phrases.start])
     return np.asarray(whole * ~is_code * (1 - 0.8 * short) * np.array([0, 1, 1.5, 1.4])[phrases.length])

@@ -33,22 +33,26 @@ class Phrases:
 
     @cached_property
     def phrase(self) -> Array:
-        return np.asarray(self.phrase_of[self.form])
+        return self.phrase_of.take(self.form)
 
-    @property
+    @cached_property
     def end(self) -> Array:
         """The token after each occurrence."""
-        return np.asarray(self.start + self.length[self.phrase])
+        return np.asarray(self.start + self.length.take(self.phrase))
 
     def counts(self, weights: Array | None = None, *, by_form: bool = False) -> Sparse:
         """Documents by phrases, or by forms: how often each occurs, or the sum of its occurrences' weights."""
         values = np.ones(len(self.start), np.float32) if weights is None else weights.astype(np.float32)
         columns, width = (self.form, len(self.phrase_of)) if by_form else (self.phrase, len(self))
-        return Sparse((values, (self.corpus.document[self.start], columns)), (self.corpus.size, width))
+        return Sparse((values, (self.corpus.document.take(self.start), columns)), (self.corpus.size, width))
 
     def mean(self, values: Array) -> Array:
         """For each phrase, the mean of its occurrences' values."""
-        return np.bincount(self.phrase, values) / np.bincount(self.phrase)
+        return np.asarray(np.bincount(self.phrase, values) / self._totals)
+
+    @cached_property
+    def _totals(self) -> Array:
+        return np.bincount(self.phrase)
 
     def spellings(self, form: int) -> list[int]:
         start = self.example[form]
@@ -95,5 +99,7 @@ def _repeated(corpus: Corpus, start: Array, length: int) -> tuple[int, Array, Ar
 def _hashes(ids: Array, start: Array, length: int) -> Array:
     hashes = np.zeros(len(start), np.uint64)
     for offset in range(length):
-        hashes = (hashes + ids[start + offset].astype(np.uint64) + np.uint64(1)) * _MIXER
+        hashes += ids[offset:].take(start).astype(np.uint64)
+        hashes += np.uint64(1)
+        hashes *= _MIXER
     return hashes

@@ -40,7 +40,7 @@ def digest_of(*inputs: object) -> str:
 
 def _load(db: sqlite3.Connection, name: str) -> tuple[list[str], Corpus]:
     parts = {part: zstandard.decompress(data) for part, data in corpora.load(db, name).items()}
-    if parts.get("versions") != _versions():
+    if parts.get("versions") != package_versions():
         return [], read_corpus([])
     texts = {part: json.loads(parts[part]) for part in _TEXTS}
     term_of, passages, spelling = (np.frombuffer(parts[part], "<i4") for part in _ARRAYS)
@@ -49,13 +49,13 @@ def _load(db: sqlite3.Connection, name: str) -> tuple[list[str], Corpus]:
 
 
 def _save(db: sqlite3.Connection, name: str, digests: Sequence[str], corpus: Corpus) -> None:
-    parts = {"versions": _versions(), "digests": json.dumps(digests).encode()}
+    parts = {"versions": package_versions(), "digests": json.dumps(digests).encode()}
     parts |= {part: json.dumps(getattr(corpus, part)).encode() for part in _TEXTS}
     parts |= {part: getattr(corpus, part).astype("<i4").tobytes() for part in _ARRAYS}
     corpora.save(db, name, {part: zstandard.compress(data, 1) for part, data in parts.items()})
 
 
 @cache
-def _versions() -> bytes:
+def package_versions() -> bytes:
     """Of the packages that decide the tokens and stems."""
     return " ".join(map(version, ("sitescape", "PyStemmer", "stop-words"))).encode()

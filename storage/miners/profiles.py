@@ -96,8 +96,8 @@ def page_texts(db: sqlite3.Connection, profile: Profile) -> list[PageText]:
 def site_links(db: sqlite3.Connection) -> list[tuple[int, int]]:
     """The source and target site of every link between sites, whether they are profiles or not."""
     return db.execute(
-        """select source_id, target_id from site_link
-        where not exists (select 1 from site where id in (source_id, target_id) and review = 'rejected')"""
+        """with rejected as materialized (select id from site where review = 'rejected')
+        select source_id, target_id from site_link where source_id not in rejected and target_id not in rejected"""
     ).fetchall()
 
 

@@ -4,6 +4,7 @@ create table text_vector (
     model text not null,
     digest blob not null,  -- of the text, and of how much of it was read
     vector blob not null,  -- little-endian half floats
+    used_on text not null,  -- the date of its last use
     primary key (model, digest)
 );
 

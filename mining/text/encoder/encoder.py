@@ -30,13 +30,19 @@ class Encoder:
     def dimensions(self) -> int:
         return int(self._table.shape[1])
 
-    def encode(self, texts: Sequence[str], tokens: int = DEFAULT_TOKENS, *, threads: int | None = None) -> Array:
-        """A unit vector for the first `tokens` tokens of each text; zeros for a blank one. By default on all cores."""
+    def encode(
+        self, texts: Sequence[str], tokens: int = DEFAULT_TOKENS, *, threads: int | None = None, singly: bool = False
+    ) -> Array:
+        """A unit vector for the first `tokens` tokens of each text; zeros for a blank one. By default on all cores.
+
+        A batch is quantised as a whole, so a vector depends slightly on the other texts, unless `singly` is set.
+        That is slower only for texts of a few words.
+        """
         beginnings = [beginning(text, tokens) for text in texts]
         distinct = sorted(set(beginnings) - {""})
         encoded = [encoding.ids for encoding in self._tokenizer.encode_batch(distinct)]
         ids = [[*row[:-1][: tokens - 1], row[-1]] for row in encoded]  # the end marker stays
-        batches = list(_batches([len(row) for row in ids]))
+        batches = [[row] for row in range(len(ids))] if singly else list(_batches([len(row) for row in ids]))
         vectors = np.zeros((len(distinct) + 1, self.dimensions), np.float32)
         session = self._session
         with ThreadPoolExecutor(threads or os.cpu_count()) as pool:

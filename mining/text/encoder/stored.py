@@ -4,7 +4,7 @@ import logging
 import sqlite3
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 from xxhash import xxh3_128_digest
@@ -34,7 +34,7 @@ class StoredEncoder:
         return self.encoder.multilingual
 
     def encode(self, texts: Sequence[str], tokens: int = DEFAULT_TOKENS) -> Array:
-        """As `Encoder.encode`. Only new texts cost time."""
+        """As `Encoder.encode`. Only new texts cost time, and the result is the same whichever are new."""
         digests = [xxh3_128_digest(beginning(text, tokens).encode(errors="replace"), tokens) for text in texts]
         known = vectors.load(self.db, self.encoder.name, set(digests))
         new = list({digest: text for digest, text in zip(digests, texts, strict=True) if digest not in known}.items())
@@ -42,7 +42,7 @@ class StoredEncoder:
             log.warning("Encoding %d texts. The store keeps the result, so this is done once.", len(new))
         for start in range(0, len(new), _SAVED_TOGETHER):
             part = dict(new[start : start + _SAVED_TOGETHER])
-            encoded = self.encoder.encode(list(part.values()), tokens).astype("<f2")
+            encoded = self.encoder.encode(list(part.values()), tokens, singly=True).astype("<f2")
             found = dict(zip(part, (row.tobytes() for row in encoded), strict=True))
             vectors.save(self.db, self.encoder.name, found)
             known |= found
@@ -54,6 +54,23 @@ class EncoderSource(Protocol):
     """`stored_encoder`, bound to a store."""
 
     def __call__(self, *, multilingual: bool, coarser: str, download: bool = True) -> StoredEncoder | None: ...
+
+
+class RecordedEncoders:
+    """An `EncoderSource` that notes each request and the name of its answer, in a form that JSON can hold."""
+
+    def __init__(self, source: EncoderSource) -> None:
+        self._source = source
+        self.requests: list[tuple[dict[str, Any], str | None]] = []
+
+    def __call__(self, **request: Any) -> StoredEncoder | None:
+        encoder = self._source(**request)
+        self.requests.append((request, encoder.name if encoder else None))
+        return encoder
+
+    def answers_as(self, requests: list[Any]) -> bool:
+        """Whether an earlier run's requests get the same encoders now."""
+        return all(getattr(self._source(**request), "name", None) == name for request, name in requests)
 
 
 def stored_encoder(
