@@ -10,8 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mining.algorithms.vectors import Array
-from mining.classification import documents, features
-from mining.classification.classifier import majority
+from mining.classification import features
 from mining.classification.descriptions import ClassDescription, from_descriptions, rest_classes
 from mining.classification.label_files import (
     LabelFile,
@@ -31,7 +30,7 @@ from mining.text.stored_corpus import digest_of, stored_corpus
 from storage import runs, store
 from storage.errors import UserError
 from storage.files.table_source import Table, table_source
-from storage.miners import predictions, profiles
+from storage.miners import predictions, profiles, vectors
 
 # The start is the most informative, so texts are cut shorter in a large store.
 _PAGE_BUDGET, _PROFILE_BUDGET = Budget(100_000_000, 1_000, 5_000), Budget(100_000_000, 2_000, 10_000)
@@ -107,6 +106,7 @@ def classify(
         texts = {spelling[name]: text for name, text in described.items()}
         probabilities, scores = _predict(items, given, names, texts, random_state)
         rows = list(_rows(items, given, names, probabilities))
+        vectors.delete_unused(connection)
         predictions.save(connection, kind, rows)
     predicted = Counter(dict.fromkeys(names, 0))
     predicted.update(label for _, label, _, source in rows if source == "model")
@@ -162,10 +162,13 @@ def _predict(
     descriptions = [ClassDescription(name, texts.get(name, "")) for name in names] if texts else []
     if not given:
         return from_descriptions(items.collection, descriptions), {}
+    from mining.classification.classifier import majority  # scikit-learn is slow to import
+    from mining.classification.documents import from_examples
+
     # Duplicates in both the training and test folds would inflate the scores.
     examples = sorted({items.originals[index]: index for index in sorted(given)}.values())
     labels = np.searchsorted(names, [given[index] for index in examples])
-    probabilities, scores = documents.from_examples(
+    probabilities, scores = from_examples(
         items.collection, np.array(examples), labels, len(names), descriptions, random_state
     )
     return probabilities, {"classifier": scores, "majority": majority(labels)} if scores else {}

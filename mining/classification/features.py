@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from urllib.parse import unquote
 
 import numpy as np
@@ -116,8 +117,13 @@ def _collection(index: Index, content: Content, extras: list[Sparse]) -> Collect
 
 def _plain_words(text: str) -> list[str]:
     """Keeps stop words and maps digits to 0: in a title or URL, "my" and "cs000" indicate the page's role."""
+    return [word for chunk in text.lower().split() for word in _chunk_words(chunk)]
+
+
+@lru_cache(maxsize=100_000)
+def _chunk_words(chunk: str) -> list[str]:
     stem = words.stemmer("en")
-    tokens = words.tokens(re.sub(r"\d+", lambda digits: f" {'0' * len(digits[0])} ", text.lower()))
+    tokens = words.tokens(re.sub(r"\d+", lambda digits: f" {'0' * len(digits[0])} ", chunk))
     return [stem(token) or token for token in tokens if token.isalnum()]
 
 

@@ -64,6 +64,7 @@ class Candidates:
         # Mix position-weighted and plain counts, so that an infobox at the top of a page does not decide the label.
         uses = (index.emphasis + index.phrases.counts() * 0.25)[placed]
         self._uses = with_data(uses, np.minimum(uses.data / 1.5, 1))
+        self._embedded: dict[int, Array] = {}  # by form; clusters are named again after each merge
 
     def of_level(self, labels: Array, parents: Array) -> list[tuple[list[Candidate], list[str]]]:
         """For each cluster, its candidates and its keywords."""
@@ -105,7 +106,7 @@ class Candidates:
     ) -> tuple[list[Candidate], list[str]]:
         """Favours phrases whose embedding is near the cluster's: "banking" before "holding company"."""
         keyphrases = self.keyphrases
-        embedded = embed([keyphrases.shown(form)[0].lower() for form in forms.tolist()])
+        embedded = self._embeddings(forms.tolist())
         nearness, phrases = np.maximum(embedded @ centroid, 0.1), keyphrases.phrases.phrase_of[forms]
         order = np.argsort(-score * nearness**2, kind="stable")
         quality = 0.8 * np.minimum(keyphrases.fluency[phrases], 1.2) ** 0.5 * nearness / nearness.max(initial=0.1)
@@ -126,6 +127,15 @@ class Candidates:
             and not (language in UNSPACED_LANGUAGES and keyphrases.shown(int(forms[at]))[0].isascii())
         ]
         return found, keyphrases.distinct(forms[order].tolist(), KEYWORDS)
+
+    def _embeddings(self, forms: list[int]) -> Array:
+        if new := [form for form in forms if form not in self._embedded]:
+            self._embedded.update(
+                zip(new, embed([self.keyphrases.shown(form)[0].lower() for form in new]), strict=True)
+            )
+        return np.array([self._embedded[form] for form in forms], np.float32).reshape(
+            -1, self._subject_embeddings.shape[1]
+        )
 
     def _speakers(self, labels: Array) -> Array:
         """The profiles whose phrases are used: those in the language, or else in the commonest one of their cluster."""
@@ -160,12 +170,13 @@ def _scores(
     uses: Sparse, speaks: Array, labels: Array, parents: Array, parent_of: Array, keyphrases: Keyphrases
 ) -> Sparse:
     """Clusters by phrases: how much more the cluster uses a phrase than its siblings and all others do."""
-    inside, in_parent = (sparse_sums(uses, level) for level in (labels, parents))
+    inside = sparse_sums(uses, labels)
     if not inside.nnz:
         return inside
+    in_parent = sparse_sums(inside, parent_of)
     cluster, phrase = np.repeat(np.arange(inside.shape[0]), np.diff(inside.indptr)), inside.indices
     size, parent_size = np.bincount(labels, speaks)[cluster], np.bincount(parents, speaks)[parent_of[cluster]]
-    everywhere = uses.sum(axis=0)
+    everywhere = in_parent.sum(axis=0)
 
     def shares(phrases: Array, within: Array) -> tuple[Array, Array]:
         return within / size, (everywhere[phrases] - within) / np.maximum(speaks.sum() - size, 1)
@@ -173,7 +184,7 @@ def _scores(
     own, others = shares(phrase, inside.data)
     siblings = (in_parent[parent_of[cluster], phrase] - inside.data) / np.maximum(parent_size - size, 1)
     rest = np.maximum((siblings + others) / 2, 0)
-    users = sparse_sums(uses.sign(), labels).data
+    users = sparse_sums(with_data(uses, uses.data > 0), labels).data
     distinctive = (own > 2 * others) & (users >= 0.03 * size)
     first_word = keyphrases.phrases.corpus.term[keyphrases.phrases.example[phrase]]
     first_own, first_others = shares(first_word, inside[cluster, first_word])

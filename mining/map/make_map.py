@@ -10,7 +10,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from xxhash import xxh3_128_hexdigest
+from xxhash import xxh3_128
 
 from mining.communities.continuity import PreviousMap
 from mining.communities.evaluation import ClusterMetrics
@@ -24,7 +24,7 @@ from mining.similarity.links import Links
 from mining.text.budget import Budget
 from mining.text.corpus import Corpus
 from mining.text.encoder.stored import RecordedEncoders, stored_encoder
-from mining.text.stored_corpus import digest_of, package_versions
+from mining.text.stored_corpus import package_versions
 from storage import limits, runs, state, store
 from storage import options as stored
 from storage.errors import UserError
@@ -123,8 +123,10 @@ def _digest(keys: list[str], corpus: Corpus, links: Links) -> str:
 
 def _details(corpus: Corpus, links: Links) -> str:
     """What else decides a map, but should not move a profile whose words and links are the same."""
-    arrays = (corpus.passages.tobytes(), links.sites.indptr.tobytes())
-    return digest_of(package_versions(), corpus.openings, corpus.languages, *map(xxh3_128_hexdigest, arrays))
+    digest = xxh3_128(package_versions() + corpus.passages.tobytes() + links.sites.indptr.tobytes())
+    for text in (*corpus.openings, " ".join(corpus.languages)):
+        digest.update(text.encode() + b"\0")
+    return digest.hexdigest()
 
 
 def _is_current(db: sqlite3.Connection, inputs: dict[str, Any], encoders: RecordedEncoders) -> bool:

@@ -62,11 +62,13 @@ class Keyphrases:
         chosen: list[str] = []
         used: set[int] = set()
         for form in forms:
-            if form < 0 or len(chosen) == count:
+            if form < 0:
                 break
             text, terms = self.shown(form)
             if used.isdisjoint(terms) and not is_section_name(text):
                 chosen.append(text)
+                if len(chosen) == count:
+                    break
                 used |= terms
         return chosen
 

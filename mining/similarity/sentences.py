@@ -103,7 +103,8 @@ def _projected(content: Content, openings: list[str], is_main: Array, encoder: S
     # Chosen by hash, so that most of the sample stays the same, and stored, as the market grows.
     sample = sorted(np.flatnonzero(is_main), key=lambda row: crc32(openings[row].encode()))[:REFERENCE_PROFILES]
     others = np.flatnonzero(~is_main & (content.sufficiency > 0))
-    known, asked = (encoder.encode([openings[row] for row in rows], MULTILINGUAL_TOKENS) for rows in (sample, others))
+    encoded = encoder.encode([openings[row] for row in (*sample, *others)], MULTILINGUAL_TOKENS)
+    known, asked = np.split(encoded, [len(sample)])
     known, asked = unit(known - known.mean(axis=0)), unit(asked - known.mean(axis=0))
     kernel, cross = (np.maximum(known @ rows.T, 0) ** 2 for rows in (known, asked))
     weights = np.linalg.solve(kernel + _RIDGE * np.eye(len(known)), cross).T

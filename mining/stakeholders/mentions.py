@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 from mining.stakeholders.lexicon import OUR, SPELLINGS, WE, Cue
@@ -24,6 +25,7 @@ _FIRST_PERSON = frozenset((WE, OUR, "i", "my", "me"))
 _THIRD_PERSON = frozenset(("it", "its", "they", "their"))  # near a sentence's start, most often the owner
 _FIRMS = frozenset(("company", "firm", "business", "studio", "agency"))
 _POSSESSIVES = ("its", "their")
+_tokens = lru_cache(maxsize=5_000)(words.tokens)  # a page's mentions share its title, headings and sentences
 _LIST_SEPARATORS = frozenset((",", ";", "and", "&", "or", "/", "the", ".", "(", ")", "'", "s", "!", "+"))
 
 
@@ -133,7 +135,7 @@ class MentionReader:
         """Tokens, with a placeholder for the party named and "we" for the page's owner."""
         if not text:
             return []
-        tokens = self.owner.replaced(self.named.replaced(words.tokens(text), NAMED), WE)
+        tokens = self.owner.replaced(self.named.replaced(_tokens(text), NAMED), WE)
         return list(map(SPELLINGS.get, tokens, tokens))
 
     def _label(self, label: str) -> tuple[list[str], list[str], list[str]]:

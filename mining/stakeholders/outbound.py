@@ -2,7 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from functools import cache
 
 from mining.stakeholders import text_names
 from mining.stakeholders.common_words import is_ordinary
@@ -55,24 +56,26 @@ def outbound_pairs(
 
 def _spans(pages: Sequence[Page], parties: Parties, lexicon: Lexicon) -> dict[str, list[tuple[Page, Span]]]:
     spans: dict[str, list[tuple[Page, Span]]] = defaultdict(list)
-    seen = set[str]()
+    seen, has_cue = set[str](), cache(lexicon.has_cue)  # menus recur on every page
     for page in pages:
         for link in page.links:
             cited = not link.to_home and not resembles(link.anchor, link.site)
             spans[link.site].append((page, link_span(page, link)._replace(cited=cited)))
-        for key, span in _unlinked(page, parties, lexicon, seen):
+        for key, span in _unlinked(page, parties, has_cue, seen):
             spans[key].append((page, span))
     return spans
 
 
-def _unlinked(page: Page, parties: Parties, lexicon: Lexicon, seen: set[str]) -> Iterator[tuple[str, Span]]:
+def _unlinked(
+    page: Page, parties: Parties, has_cue: Callable[[str], bool], seen: set[str]
+) -> Iterator[tuple[str, Span]]:
     """Each party that the page names in a line not seen before, where a cue could apply to it."""
     headings, heading, start = set(page.headings.splitlines()), "", 0
     linked = {link.site for link in page.links}
-    cued_page = lexicon.has_cue(page.url.split("/", 3)[3])
+    cued_page = has_cue(page.url.split("/", 3)[3])
     cued_heading = in_list = False
     for line in page.text.split("\n"):
-        cued = lexicon.has_cue(line)
+        cued = has_cue(line)
         if line not in seen and (cued or cued_heading or cued_page or in_list):
             seen.add(line)
             found = [(*name.span(), parties.key(name[0])) for name in text_names.incorporated(line)]

@@ -5,6 +5,7 @@ import sqlite3
 from collections.abc import Callable, Sequence
 from functools import cache
 from importlib.metadata import version
+from itertools import chain
 
 import numpy as np
 import zstandard
@@ -49,10 +50,12 @@ def _load(db: sqlite3.Connection, name: str) -> tuple[list[str], Corpus]:
 
 
 def _save(db: sqlite3.Connection, name: str, digests: Sequence[str], corpus: Corpus) -> None:
-    parts = {"versions": package_versions(), "digests": json.dumps(digests).encode()}
-    parts |= {part: json.dumps(getattr(corpus, part)).encode() for part in _TEXTS}
-    parts |= {part: getattr(corpus, part).astype("<i4").tobytes() for part in _ARRAYS}
-    corpora.save(db, name, {part: zstandard.compress(data, 1) for part, data in parts.items()})
+    parts = chain(
+        [("versions", package_versions()), ("digests", json.dumps(digests).encode())],
+        ((part, json.dumps(getattr(corpus, part)).encode()) for part in _TEXTS),
+        ((part, getattr(corpus, part).astype("<i4").tobytes()) for part in _ARRAYS),
+    )
+    corpora.save(db, name, {part: zstandard.compress(data, 1) for part, data in parts})
 
 
 @cache

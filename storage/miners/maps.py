@@ -3,12 +3,15 @@
 import json
 import sqlite3
 from collections.abc import Iterable, Sequence
+from itertools import islice
 from typing import Any, NamedTuple
 
+from storage import bulk
 from storage.store import transaction
 
 Rows = Iterable[Sequence[object]]
 
+_BATCH = 1024
 SIMILAR_PER_PROFILE = 10
 _KEYS_AT_ONCE = 10_000
 
@@ -55,9 +58,10 @@ def save(db: sqlite3.Connection, profiles: Rows, clusters: Rows, memberships: Ro
     with transaction(db):
         db.execute("delete from map_array")
         for table, rows in tables.items():
-            width = len(db.execute(f"pragma table_info({table})").fetchall())
             db.execute(f"delete from {table}")
-            db.executemany(f"insert into {table} values ({', '.join('?' * width)})", rows)
+            remaining = iter(rows)
+            while batch := list(islice(remaining, _BATCH)):
+                bulk.write(db, f"insert or fail into {table} {{values}}", batch)
 
 
 def save_arrays(db: sqlite3.Connection, arrays: Iterable[tuple[str, bytes]]) -> None:

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import random
 import threading
 from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -11,12 +12,14 @@ import pytest
 from huggingface_hub import constants
 from safetensors.numpy import save_file
 from scipy.special import erf, softmax
+from tokenizers import Tokenizer
 
 import sitescape
 from mining.text.encoder import loading
 from mining.text.encoder.installation import install
 from mining.text.encoder.loading import load_encoder
 from mining.text.encoder.models import ENGLISH, LAYERS, TOKENIZER, WEIGHTS, models_folder
+from mining.text.encoder.vocabulary import is_unigram, unigram_ids
 from tests.map.markets import companies
 from tests.meaning.markets import firm, mixed_market
 
@@ -164,3 +167,35 @@ def test_a_stray_foreign_text_starts_no_download(project, hub, monkeypatch, capl
     sitescape.map(project.db)
     sitescape.classify(db=project.db, classes=["Banks", "Bakeries"])
     assert len(hub.requests) == requests and caplog.text.count("Without the multilingual model") == 1
+
+
+def test_a_part_of_the_vocabulary_gives_the_tokens_of_the_whole(models):
+    rng, file = random.Random(0), models_folder() / "multilingual" / TOKENIZER
+    parts = [
+        " ",
+        " ",
+        "Versicherung",
+        "banks",
+        "太陽光発電",
+        "ｶﾞ",
+        "ﬁ",
+        "e\u0301",
+        "\u200b",
+        "▁",
+        "<s>",
+        "<mask>",
+        "𓀀",
+        "½",
+    ]
+    texts = ["".join(rng.choices(parts, k=rng.randint(1, 12))) for _ in range(200)]
+    config, whole = json.loads(file.read_bytes()), Tokenizer.from_file(str(file))
+    whole.padding = whole.truncation = None
+    assert is_unigram(config)
+    assert unigram_ids(config, texts) == [encoding.ids for encoding in whole.compile().encode_batch(texts)]
+
+
+def test_a_text_encoded_singly_does_not_depend_on_the_others(source):
+    sitescape.model("english", source=source[0])
+    encoder = load_encoder()
+    together = encoder.encode([SENTENCE, "Loans", "Fresh bread and cakes"], singly=True)
+    assert (together[0] == encoder.encode([SENTENCE])[0]).all()

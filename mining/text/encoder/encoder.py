@@ -1,5 +1,6 @@
 """Running a converted model: from texts to unit vectors."""
 
+import json
 import os
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -12,6 +13,7 @@ from tokenizers import Tokenizer
 
 from mining.algorithms.vectors import Array, unit
 from mining.text.encoder.models import LAYERS, TOKEN_TABLE, TOKENIZER
+from mining.text.encoder.vocabulary import is_unigram, unigram_ids
 
 DEFAULT_TOKENS = 64
 _CHARACTERS_PER_TOKEN = 8  # more than any ordinary text needs: the rest of a text is not even tokenized
@@ -25,6 +27,7 @@ class Encoder:
         self.folder = folder
         self.name = name  # identifies the weights: only vectors of one name are comparable
         self.multilingual = multilingual
+        self._is_used = False
 
     @property
     def dimensions(self) -> int:
@@ -40,7 +43,7 @@ class Encoder:
         """
         beginnings = [beginning(text, tokens) for text in texts]
         distinct = sorted(set(beginnings) - {""})
-        encoded = [encoding.ids for encoding in self._tokenizer.encode_batch(distinct)]
+        encoded = self._token_ids(distinct)
         ids = [[*row[:-1][: tokens - 1], row[-1]] for row in encoded]  # the end marker stays
         batches = [[row] for row in range(len(ids))] if singly else list(_batches([len(row) for row in ids]))
         vectors = np.zeros((len(distinct) + 1, self.dimensions), np.float32)
@@ -51,6 +54,13 @@ class Encoder:
                 vectors[batch] = result
         row_of = {text: row for row, text in enumerate(distinct)}
         return unit(vectors)[[row_of.get(text, -1) for text in beginnings]]
+
+    def _token_ids(self, texts: list[str]) -> list[list[int]]:
+        """Most commands encode once, so the first call builds a tokenizer for its own texts alone."""
+        is_first, self._is_used = not self._is_used, True
+        if is_first and self.multilingual and is_unigram(config := json.loads((self.folder / TOKENIZER).read_bytes())):
+            return unigram_ids(config, texts)
+        return [encoding.ids for encoding in self._tokenizer.encode_batch(texts)]
 
     def _pooled(self, session: Any, ids: list[list[int]]) -> Array:
         """The sum of each text's token states."""

@@ -17,7 +17,7 @@ from storage.miners import vectors
 
 log = logging.getLogger(__name__)
 
-_SAVED_TOGETHER = 1000  # an interrupted run loses no more than this
+_SAVED_TOGETHER = 2000  # an interrupted run loses no more than this
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class StoredEncoder:
         digests = [xxh3_128_digest(beginning(text, tokens).encode(errors="replace"), tokens) for text in texts]
         known = vectors.load(self.db, self.encoder.name, set(digests))
         new = list({digest: text for digest, text in zip(digests, texts, strict=True) if digest not in known}.items())
-        if len(new) > 2 * _SAVED_TOGETHER:
+        if len(new) > _SAVED_TOGETHER:
             log.warning("Encoding %d texts. The store keeps the result, so this is done once.", len(new))
         for start in range(0, len(new), _SAVED_TOGETHER):
             part = dict(new[start : start + _SAVED_TOGETHER])
