@@ -14,7 +14,7 @@ Array = NDArray[Any]
 Sparse: TypeAlias = sparse.csr_array
 
 _THREADS = 2  # SciPy's sparse products release the GIL; narrower parts would cost more than they save
-_BLOCK_ROWS = 10_000
+_BLOCK_ROWS, BLOCK_COLUMNS = 10_000, 50_000
 
 
 def count_terms(documents: Iterable[Iterable[str]]) -> tuple[Sparse, list[str]]:
@@ -54,33 +54,42 @@ def lsa(matrix: Sparse, dimensions: int = 100, random_state: int = 0) -> Array:
 
 def leading_singular(matrix: Sparse, dimensions: int, rounds: int = 4, random_state: int = 0) -> tuple[Array, Array]:
     """Left singular vectors and their values, by randomised subspace iteration."""
-    width = min(dimensions + 10, *matrix.shape)
-    by_column = matrix.astype(np.float32).tocsc()  # so the tall factor is read in order, and the short one is cached
-    basis = by_column @ np.random.default_rng(random_state).standard_normal((matrix.shape[1], width), np.float32)
+    width, rng = min(dimensions + 10, *matrix.shape), np.random.default_rng(random_state)
+    blocks = column_blocks(matrix)  # the factor with a row for each column is never held whole
+
+    def multiplied(part: Array) -> Array:
+        return np.asarray(sum(block @ (block.T @ part) for block in blocks))
+
+    basis = sum(block @ rng.standard_normal((block.shape[1], width), np.float32) for block in blocks)
     with ThreadPoolExecutor(_THREADS) as pool:
         for _ in range(rounds):
-            parts = np.array_split(_orthonormal(basis), _THREADS, axis=1)
-            basis = np.hstack(list(pool.map(lambda part: by_column @ (by_column.T @ part), parts)))
+            basis = np.hstack(list(pool.map(multiplied, np.array_split(_orthonormal(basis), _THREADS, axis=1))))
     basis = _orthonormal(basis)
-    squares, rotation = _spectrum(by_column.T @ basis)
+    squares, rotation = _spectrum(block.T @ basis for block in blocks)
     return basis @ rotation[:, :dimensions].astype(np.float32), np.sqrt(squares[:dimensions]).astype(np.float32)
+
+
+def column_blocks(matrix: Sparse) -> list[sparse.csc_array]:
+    """The columns, `BLOCK_COLUMNS` at a time. A product with such a block reads the other factor's rows in order."""
+    by_column = matrix.astype(np.float32).tocsc()
+    return [by_column[:, start : start + BLOCK_COLUMNS] for start in range(0, matrix.shape[1] or 1, BLOCK_COLUMNS)]
 
 
 def principal_components(vectors: Array, dimensions: int) -> Array:
     """The rows in the basis of their leading right singular vectors; centre them first for PCA."""
-    return np.asarray(vectors @ _spectrum(vectors)[1][:, :dimensions].astype(vectors.dtype))
+    return np.asarray(vectors @ _spectrum([vectors])[1][:, :dimensions].astype(vectors.dtype))
 
 
-def _spectrum(tall: Array) -> tuple[Array, Array]:
-    """Squared singular values, largest first and without zeros, and the right singular vectors."""
-    blocks = (block.astype(np.float64) for block in np.array_split(tall, len(tall) // _BLOCK_ROWS + 1))
-    squares, vectors = np.linalg.eigh(sum(block.T @ block for block in blocks))
+def _spectrum(stacked: Iterable[Array]) -> tuple[Array, Array]:
+    """Of a tall matrix in parts: squared singular values, largest first and without zeros, and the right vectors."""
+    parts = (part.astype(np.float64) for tall in stacked for part in np.array_split(tall, len(tall) // _BLOCK_ROWS + 1))
+    squares, vectors = np.linalg.eigh(sum(part.T @ part for part in parts))
     kept = np.flatnonzero(squares > 1e-11 * squares.max(initial=0))[::-1]
     return squares[kept], vectors[:, kept]
 
 
 def _orthonormal(tall: Array) -> Array:
-    squares, vectors = _spectrum(tall)
+    squares, vectors = _spectrum([tall])
     return np.asarray(tall @ (vectors / np.sqrt(squares)), np.float32)
 
 

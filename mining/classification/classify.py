@@ -33,7 +33,7 @@ from storage.files.table_source import Table, table_source
 from storage.miners import predictions, profiles, vectors
 
 # The start is the most informative, so texts are cut shorter in a large store.
-_PAGE_BUDGET, _PROFILE_BUDGET = Budget(100_000_000, 1_000, 5_000), Budget(100_000_000, 2_000, 10_000)
+_PAGE_BUDGET, _PROFILE_BUDGET = Budget(24_000_000, 1_000, 5_000), Budget(100_000_000, 2_000, 10_000)
 
 
 class Labelled(NamedTuple):

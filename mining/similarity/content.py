@@ -2,11 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from itertools import count
 
 import numpy as np
 
 from mining.algorithms.vectors import (
+    BLOCK_COLUMNS,
     Array,
+    column_blocks,
     Sparse,
     document_frequencies,
     lsa,
@@ -117,12 +120,18 @@ def read_content(index: Index, random_state: int = 0) -> Content:
     terms = slice(corpus.term_count)
     is_word = np.array([word.isalpha() or not any(map(str.isdigit, word)) for word in corpus.words], bool)
     by_word = scale_columns(index.emphasis[:, terms], (np.sqrt(index.idf) * index.commonness)[terms] * is_word)
-    uncentred, language = unit(by_word @ embeddings.summed(corpus.words)), _languages(corpus)
+    uncentred, language = unit(_summed_embeddings(by_word, corpus.words)), _languages(corpus)
     meaning = uncentred.copy()
     for code in np.unique(language):  # centring by language removes the component that encodes only the language
         meaning[language == code] = centred(meaning[language == code])
     sufficiency = np.minimum(by_word.sign().sum(axis=1) / ENOUGH_TERMS, 1) ** 2
     return Content(latent, meaning, uncentred, sufficiency, language)
+
+
+def _summed_embeddings(by_word: Sparse, words: list[str]) -> Array:
+    """In blocks, since the vectors of all words of a large crawl would be the peak of memory."""
+    blocks = zip(column_blocks(by_word), count(0, BLOCK_COLUMNS))
+    return np.asarray(sum(block @ embeddings.summed(words[start : start + BLOCK_COLUMNS]) for block, start in blocks))
 
 
 def centred(vectors: Array) -> Array:

@@ -119,3 +119,12 @@ def test_embeddings_know_related_words():
 )
 def test_names_and_mottoes_do_not_make_a_text_foreign(language, text, plain):
     assert is_plainly_in(language, text) is plain
+
+
+def test_blocks_of_columns_give_the_same_singular_vectors(monkeypatch):
+    matrix = Sparse(np.random.default_rng(0).random((30, 50)))
+    left, values = leading_singular(matrix, 5)
+    monkeypatch.setattr("mining.algorithms.vectors.BLOCK_COLUMNS", 7)
+    in_blocks, block_values = leading_singular(matrix, 5)
+    assert block_values == pytest.approx(values, rel=1e-3)
+    assert np.abs(in_blocks) == pytest.approx(np.abs(left), abs=1e-2)
