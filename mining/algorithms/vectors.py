@@ -60,7 +60,7 @@ def leading_singular(matrix: Sparse, dimensions: int, rounds: int = 4, random_st
     def multiplied(part: Array) -> Array:
         return np.asarray(sum(block @ (block.T @ part) for block in blocks))
 
-    basis = sum(block @ rng.standard_normal((block.shape[1], width), np.float32) for block in blocks)
+    basis = np.asarray(sum(block @ rng.standard_normal((block.shape[1], width), np.float32) for block in blocks))
     with ThreadPoolExecutor(_THREADS) as pool:
         for _ in range(rounds):
             basis = np.hstack(list(pool.map(multiplied, np.array_split(_orthonormal(basis), _THREADS, axis=1))))

@@ -9,8 +9,8 @@ import numpy as np
 from mining.algorithms.vectors import (
     BLOCK_COLUMNS,
     Array,
-    column_blocks,
     Sparse,
+    column_blocks,
     document_frequencies,
     lsa,
     principal_components,

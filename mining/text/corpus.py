@@ -1,5 +1,6 @@
 """Many documents as flat arrays of tokens, so that counting words and phrases needs no Python loop."""
 
+from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -135,14 +136,15 @@ def read_corpus(documents: Iterable[Document]) -> Corpus:
     """Each distinct run of characters between spaces is tokenised and stemmed once."""
     number = count().__next__
     chunk_ids: dict[str, dict[str, int]] = defaultdict(lambda: defaultdict(number))
-    openings, rows, chunks = list[str](), [], [np.zeros(0, np.int32)]
+    openings, rows, chunks = list[str](), [], array("i")
     for document in documents:
         for text, field, language in document:
-            chunks.append(_numbers(chunk_ids[language], f"{text}\n".replace("\n", " . ").split()))
-            rows.append((len(openings), field, len(chunks[-1])))
+            parts = f"{text}\n".replace("\n", " . ").split()
+            chunks.fromlist(list(map(chunk_ids[language].__getitem__, parts)))
+            rows.append((len(openings), field, len(parts)))
         openings.append(" ".join(passage.text for passage in document[:2])[:_OPENING_CHARACTERS])
     spellings, languages, pieces, widths = _tokenised(chunk_ids)
-    passages, stream = np.array(rows, np.int32).reshape(-1, 3), np.concatenate(chunks)
+    passages, stream = np.array(rows, np.int32).reshape(-1, 3), np.asarray(chunks)
     passages[:, 2] = np.add.reduceat(widths.take(stream), np.cumsum(passages[:, 2]) - passages[:, 2])
     stems = _numbering([""])  # no term
     term_of = (

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache, lru_cache
 from importlib.resources import files
-from itertools import pairwise
+from itertools import chain, pairwise
 
 import Stemmer
 import stop_words as stop_lists
@@ -151,7 +151,7 @@ def language_by_script(text: str, declared: str | None) -> str | None:
 def stop_word_votes(words: Iterable[str]) -> Counter[str]:
     """For each language, how many different stop words of it are among these lower-case words."""
     languages = _languages_by_stop_word()
-    return Counter(language for word in set(words) for language in languages.get(word, ()))
+    return Counter(chain.from_iterable(filter(None, map(languages.get, set(words)))))
 
 
 @cache

@@ -55,6 +55,10 @@ class Encoder:
         row_of = {text: row for row, text in enumerate(distinct)}
         return unit(vectors)[[row_of.get(text, -1) for text in beginnings]]
 
+    def release(self) -> None:
+        """Free the memory of the layers. They are read again when needed."""
+        vars(self).pop("_session", None)
+
     def _token_ids(self, texts: list[str]) -> list[list[int]]:
         """Most commands encode once, so the first call builds a tokenizer for its own texts alone."""
         is_first, self._is_used = not self._is_used, True

@@ -18,6 +18,7 @@ from storage.miners import vectors
 log = logging.getLogger(__name__)
 
 _SAVED_TOGETHER = 2000  # an interrupted run loses no more than this
+_MANY = 100  # texts; beside their time, that of loading the model again does not count
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,8 @@ class StoredEncoder:
             found = dict(zip(part, (row.tobytes() for row in encoded), strict=True))
             vectors.save(self.db, self.encoder.name, found)
             known |= found
+        if len(new) >= _MANY:
+            self.encoder.release()
         joined = np.frombuffer(b"".join(known[digest] for digest in digests), "<f2")
         return joined.reshape(len(texts), self.encoder.dimensions).astype(np.float32)
 
