@@ -4,9 +4,9 @@ import re
 import tomllib
 import unicodedata
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, cached_property
 from importlib.resources import files
-from itertools import product
+from itertools import filterfalse, product
 from typing import NamedTuple
 
 from ahocorasick_rs import AhoCorasick, BytesAhoCorasick
@@ -68,8 +68,6 @@ class Lexicon:
             for role in (MARKER, SCRIPT):
                 self._markers += (Term(kind, role, text) for text in table.get(role, "").splitlines())
         self._in_text = AhoCorasick(map(_pattern, self.phrases))
-        self._words = frozenset(word for term in self.phrases for word in term.text.split())
-        self._stems = tuple(word[:-1] for word in self._words if word.endswith("*"))
         self._in_source = BytesAhoCorasick([marker.text.encode() for marker in self._markers])
 
     def phrases_in(self, text: str) -> Iterator[Match]:
@@ -92,6 +90,14 @@ class Lexicon:
     def markers_in(self, source: bytes) -> set[Term]:
         return {self._markers[index] for index, _, _ in self._in_source.find_matches_as_indexes(source.lower())}
 
+    @cached_property
+    def _words(self) -> frozenset[str]:
+        return frozenset(word for term in self.phrases for word in term.text.split())
+
+    @cached_property
+    def _stems(self) -> tuple[str, ...]:
+        return tuple(word[:-1] for word in self._words if word.endswith("*"))
+
 
 lexicon = cache(Lexicon)
 
@@ -106,7 +112,8 @@ def _expand(templates: str) -> list[str]:
     phrases: list[str] = []
     for template in templates.replace("'", " ").splitlines():
         phrases += map("".join, product(*(part.split("|") for part in _CHOICE.split(template))))
-    unaccented = (_ACCENT.sub("", unicodedata.normalize("NFD", phrase)) for phrase in phrases)
+    accented = filterfalse(str.isascii, phrases)
+    unaccented = (_ACCENT.sub("", unicodedata.normalize("NFD", phrase)) for phrase in accented)
     return list(dict.fromkeys([*phrases, *filter(str.isascii, unaccented)]))
 
 

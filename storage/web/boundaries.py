@@ -2,15 +2,12 @@
 
 import tomllib
 from collections.abc import Iterable
-from functools import cache, lru_cache
+from functools import lru_cache
 from importlib.resources import files
-from typing import TYPE_CHECKING
 
 from storage.crawl.url_index import Address
+from storage.web.suffixes import rules, suffix_labels
 from storage.web.urls import host_of, key_of
-
-if TYPE_CHECKING:
-    from tldextract import TLDExtract
 
 _PLATFORMS = tomllib.loads(files("storage.web").joinpath("platforms.toml").read_text(encoding="utf-8"))
 _BY_SUBDOMAIN = frozenset(_PLATFORMS["by_subdomain"])
@@ -25,8 +22,7 @@ def domain_of(host: str) -> str:
         return host
     if host.count(".") < 2:
         return host
-    suffix = _suffix_list()(host).suffix or host.rpartition(".")[2]
-    return ".".join(host.split(".")[-suffix.count(".") - 2 :])
+    return ".".join(host.split(".")[-suffix_labels(host) - 1 :])
 
 
 def brand_of(site: str) -> str:
@@ -36,7 +32,7 @@ def brand_of(site: str) -> str:
 
 def shared_domains() -> set[str]:
     """The domains under which many owners have sites: public suffixes such as github.io, and the platforms."""
-    suffixes = {suffix.removeprefix("*.") for suffix in _suffix_list().tlds if not suffix.startswith("!")}
+    suffixes = {suffix.removeprefix("*.") for suffix in rules() if not suffix.startswith("!")}
     return {domain for domain in (*suffixes, *_BY_SUBDOMAIN, *_BY_PATH) if "." in domain}
 
 
@@ -88,10 +84,3 @@ def _account_site(platform: str, url: str) -> str:
 
 def _path(url: str) -> str:
     return url.split("/", 3)[3].partition("?")[0]
-
-
-@cache
-def _suffix_list() -> "TLDExtract":
-    from tldextract import TLDExtract  # slow to import and to build, and two-label hosts never need it
-
-    return TLDExtract(suffix_list_urls=(), cache_dir=None, include_psl_private_domains=True)
