@@ -9,7 +9,7 @@ from itemadapter.adapter import AdapterInterface
 
 from pipelines.items import PageItem
 
-_ATTRIBUTES = dict.fromkeys(field.name for field in fields(PageItem) if field.name != "packed")
+_ATTRIBUTES = dict.fromkeys(field.name for field in fields(PageItem) if field.name not in ("packed", "dictionary"))
 
 
 class PageItemAdapter(AdapterInterface):

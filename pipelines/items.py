@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pipelines.spider_output import SpiderOutput
 from storage.content_encoding import decode
-from storage.crawl import verdicts
+from storage.crawl import bodies, verdicts
 from storage.crawl.frontier import Entry
 from storage.crawl.url_index import Address
 from storage.timestamps import timestamp
@@ -96,6 +96,7 @@ class PageItem:
     leads: dict[str, list[Anchor]] = field(default_factory=dict)  # from the anchor stage: outlinks to follow
     addresses: dict[str, Address] = field(default_factory=dict)  # from the link graph stage: itself and its targets
     output: SpiderOutput | None = None  # from a user's spider, after the stages
+    dictionary: str | None = ""  # the text that `payload` was compressed with; None while that is in `packed`
     packed: Packed | None = None  # the content as a parser process sent it; see `set_packed`
 
     def set_packed(self, packed: Packed) -> None:
@@ -103,7 +104,7 @@ class PageItem:
 
         Unless a user's code does that, the later stages leave their work to the writer.
         """
-        self.packed = packed
+        self.packed, self.dictionary = packed, None
         del self.content
 
     @property
@@ -124,11 +125,14 @@ class PageItem:
             if name != "content" or not self.packed:
                 raise AttributeError(f"a PageItem has no attribute {name!r}")
             self.content = pickle.loads(self.packed.pickled)
+            self.dictionary = self.content.text
             return self.content
 
     def __getstate__(self) -> list[Any]:
         """One of `content` and `packed` is enough."""
         left_out = "content" if self.is_still_packed else "packed"
+        if not self.is_still_packed:
+            self._read_dictionary()
         return [(name, getattr(self, name)) for name in self.__slots__ if name != left_out]
 
     def __setstate__(self, state: list[Any]) -> None:
@@ -138,7 +142,19 @@ class PageItem:
 
     @property
     def body(self) -> bytes:
+        if self.content_encoding == "zstd" and (dictionary := self._read_dictionary()):
+            return bodies.decompress(self.payload, dictionary)
         return decode(self.payload, self.content_encoding)
+
+    def compressed_with(self, text: str) -> bytes:
+        """The body as it is stored beside this text, which a user's stage may have changed."""
+        return self.payload if self._read_dictionary() == text else bodies.compress(self.body, text)
+
+    def _read_dictionary(self) -> str | None:
+        """`content` may have been replaced without ever being unpacked."""
+        if self.dictionary is None and self.packed:
+            self.dictionary = (self.content if self.is_still_packed else pickle.loads(self.packed.pickled)).text
+        return self.dictionary
 
     def header(self, name: str) -> str:
         return first_header(self.headers, name)

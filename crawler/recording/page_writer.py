@@ -13,7 +13,7 @@ from crawler.recording.revisions import is_rejudged, replaces_in_place
 from mining.changes.noise import without_tokens
 from pipelines.items import PageItem
 from storage import bulk
-from storage.crawl import attempts, field_columns, links, pages, sites, url_index, verdicts
+from storage.crawl import attempts, bodies, field_columns, links, pages, sites, url_index, verdicts
 from storage.crawl.duplicates import Fingerprint
 from storage.crawl.pages import Page, StoredPage, Version
 from storage.crawl.url_index import Node, UrlIndex
@@ -77,8 +77,10 @@ class PageWriter:
         new_links = self._link([page for page, _ in changed])
         duplicates.mark(self.db, orphans + [_fingerprint(page) for page, v in changed if v.verdict == verdicts.PAGE])
         if not self.amend:
-            bodies = [(v.id, json.dumps(page.item.headers), page.item.payload) for page, v in versions]
-            pages.add_bodies(self.db, bodies)
+            bodies.save(
+                self.db,
+                [(v.id, json.dumps(page.item.headers), page.item.compressed_with(v.text)) for page, v in versions],
+            )
             pages.save_fetch_times(self.db, [(v.id, v.fetched_at) for _, v in versions if v.url_id in same])
             self._add_new([page for page in batch if page.node.id not in known])
             if known:
@@ -111,6 +113,9 @@ class PageWriter:
     def _retire(self, replaced: list[tuple[Version, Version]]) -> tuple[list[Fingerprint], set[tuple[int, int]]]:
         url_ids = [old.url_id for old, _ in replaced]
         orphans = duplicates.unmark(self.db, url_ids)
+        for old, new in replaced:
+            if self.amend and old.text != new.text:
+                bodies.recompress(self.db, old.id, new.text)
         pages.unindex_versions(self.db, [old.id for old, new in replaced if old.id == new.id], delete=True)
         pages.unindex_versions(self.db, [old.id for old, new in replaced if old.id != new.id], delete=False)
         return orphans, links.remove(self.db, url_ids)

@@ -103,7 +103,8 @@ class Screening:
         screened.answered.add(node.id)
         screened.failures.append(Failure(node.id, item.fetched_at, item.fetched_at, reason, self._round, absences))
         if notice is not None or content.verdict in _MISSING or (absences and item.status in (404, 410)):
-            row = HeldResponse(node.id, self._round, item.fetched_at, notice, held_items.to_json(item), item.payload)
+            held = held_items.to_json(item), item.compressed_with("")
+            row = HeldResponse(node.id, self._round, item.fetched_at, notice, *held)
             screened.held.append(row)
         if item.entry:
             outcome = outcome_of(item.entry, content)

@@ -16,7 +16,7 @@ from crawler.session.store_session import StoreSession
 from crawler.spiders.base import SessionSpider
 from pipelines.items import PageItem
 from storage import store
-from storage.crawl import pages, url_index
+from storage.crawl import bodies, pages, url_index
 from storage.crawl.frontier import FETCH_ONLY
 from storage.errors import SitescapeError, UserError
 from storage.web.urls import resolve
@@ -113,8 +113,8 @@ class ExtractSpider(OfflineSpider):
 
     def items(self) -> Iterator[PageItem]:
         with closing(store.connect(self.db)) as db:
-            for url, status, fetched_at, headers, zstd in pages.bodies_of(db, self._version_ids):
-                yield PageItem(url, status, [(n, v) for n, v in json.loads(headers)], zstd, "zstd", fetched_at)
+            for url, status, fetched_at, headers, body in bodies.read(db, self._version_ids):
+                yield PageItem(url, status, [(n, v) for n, v in json.loads(headers)], body, "", fetched_at)
 
     async def start(self) -> AsyncIterator[PageItem]:
         """A page whose version turns out to be a failed attempt goes back to an earlier one, which is read next."""

@@ -11,7 +11,7 @@ from urllib.parse import unquote
 from selectolax.lexbor import LexborHTMLParser
 
 from mining.text import html_tree
-from storage import content_encoding
+from storage.crawl import bodies
 from storage.miners.companies import Fact, PageEntry, StoredPage
 
 
@@ -71,7 +71,7 @@ class Page:
 
     @cached_property
     def tree(self) -> LexborHTMLParser:
-        body = content_encoding.decode(self.stored.zstd or b"", "zstd")
+        body = bodies.decompress(self.stored.zstd or b"", self.stored.text)
         source = html_tree.as_utf8(self.stored.url, body, self.headers.get("content-type", ""))
         return html_tree.parse(html_tree.within_limits(source)[0])
 

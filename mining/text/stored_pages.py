@@ -6,7 +6,6 @@ import sqlite3
 from selectolax.lexbor import LexborHTMLParser
 
 from mining.text import html_tree
-from storage import content_encoding
 from storage.miners import changes
 
 
@@ -15,7 +14,7 @@ def stored_tree(db: sqlite3.Connection, version_id: int, url: str) -> LexborHTML
     if not (stored := changes.html_body(db, version_id)):
         return None
     content_type = next((value for name, value in json.loads(stored[0]) if name.lower() == "content-type"), "")
-    source = html_tree.decode(url, content_encoding.decode(stored[1], "zstd"), content_type).encode()
+    source = html_tree.decode(url, stored[1], content_type).encode()
     tree = html_tree.parse(html_tree.within_limits(source)[0])
     tree.strip_tags(["script", "style"])
     return tree

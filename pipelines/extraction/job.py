@@ -4,17 +4,14 @@ import pickle
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import zstandard
-
 from pipelines.extraction.fields import Field
 from pipelines.extraction.response import read_response
 from pipelines.items import Content, Packed
+from storage.crawl.bodies import compress
 
 LENGTH_BYTES = 4  # each result is preceded by its length
 
 Result = tuple[Packed, bytes]  # the content, and the body compressed for the store
-
-compress = zstandard.ZstdCompressor(level=1).compress
 
 
 class Job(NamedTuple):
@@ -32,4 +29,4 @@ class Job(NamedTuple):
         content.error = self.error or content.error
         content.truncated |= self.truncated
         read_response(content, self.status, self.headers)
-        return Packed(pickle.dumps(content, pickle.HIGHEST_PROTOCOL), content.verdict), compress(body)
+        return Packed(pickle.dumps(content, pickle.HIGHEST_PROTOCOL), content.verdict), compress(body, content.text)

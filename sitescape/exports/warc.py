@@ -4,8 +4,7 @@ import json
 import sqlite3
 from pathlib import Path
 
-from storage.content_encoding import decode
-from storage.crawl import pages
+from storage.crawl import bodies, pages
 from storage.files.warc import Capture, write_warc
 
 
@@ -13,7 +12,7 @@ def write_crawl(db: sqlite3.Connection, out: Path) -> tuple[int, int]:
     """Write every stored version of the pages that allow it, oldest first. Returns the counts written and omitted."""
     ids, omitted = pages.archivable_version_ids(db)
     captures = (
-        Capture(url, status, json.loads(headers), decode(zstd, "zstd"), fetched_at)
-        for url, status, fetched_at, headers, zstd in pages.bodies_of(db, ids)
+        Capture(url, status, json.loads(headers), body, fetched_at)
+        for url, status, fetched_at, headers, body in bodies.read(db, ids)
     )
     return write_warc(out, captures), omitted

@@ -1,10 +1,11 @@
 """Pages, their versions and raw bodies, and the full-text index of the latest versions."""
 
 import sqlite3
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from storage import bulk
+from storage.crawl import main_text
 
 
 class Version(NamedTuple):
@@ -59,14 +60,6 @@ class StoredPage(NamedTuple):
     links_hash: int | None
 
 
-class Body(NamedTuple):
-    url: str
-    status: int
-    fetched_at: str
-    headers: str
-    zstd: bytes
-
-
 # In a statement on `page`: it is the site's own page.
 IS_OWN = "(select verdict from page_version where id = page.version_id) = 'page'"
 
@@ -80,7 +73,9 @@ def load(db: sqlite3.Connection, url_ids: Iterable[int]) -> dict[int, StoredPage
 
 
 def add_versions(db: sqlite3.Connection, versions: Sequence[Version]) -> None:
-    bulk.write(db, f"insert or fail into page_version ({', '.join(Version._fields)}) {{values}}", versions)
+    columns = ", ".join((*Version._fields[:-2], *main_text.Parts._fields, "text"))
+    rows = [(*version[:-2], *main_text.split(version.main_text, version.text), version.text) for version in versions]
+    bulk.write(db, f"insert or fail into page_version ({columns}) {{values}}", rows)
     _index(db, (version.id for version in versions))
 
 
@@ -101,12 +96,6 @@ def unindex_versions(db: sqlite3.Connection, ids: Collection[int], *, delete: bo
     )
     if delete:
         db.execute(f"delete from page_version where id {bulk.IN_ARRAY}", (bulk.array(ids),))
-
-
-def add_bodies(db: sqlite3.Connection, rows: Sequence[tuple[int, str, bytes]]) -> None:
-    statement = """insert or fail into body {values}
-        on conflict do update set headers = excluded.headers, zstd = excluded.zstd"""
-    bulk.write(db, statement, rows)
 
 
 def save_fetch_times(db: sqlite3.Connection, rows: Sequence[tuple[int, str]]) -> None:
@@ -206,11 +195,3 @@ def archivable_version_ids(db: sqlite3.Connection) -> tuple[list[int], int]:
     rows = db.execute(query).fetchall()
     ids = [id for id, noindex in rows if not noindex]
     return ids, len(rows) - len(ids)
-
-
-def bodies_of(db: sqlite3.Connection, version_ids: Iterable[int]) -> Iterator[Body]:
-    """The stored responses. Each is read separately, so that no read transaction stays open."""
-    query = """select url, status, fetched_at, headers, zstd from body
-        join page_version as v on v.id = version_id join url on url.id = url_id where version_id = ?"""
-    for id in version_ids:
-        yield from map(Body._make, db.execute(query, (id,)).fetchall())

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from storage import bulk
+from storage.crawl import bodies
 
 NEW, CHANGED, GONE = "new", "changed", "gone"
 FAILED, NOT_VISITED = "failed", "not visited"
@@ -105,11 +106,12 @@ def version_text(db: sqlite3.Connection, version_id: int) -> VersionText:
 
 
 def html_body(db: sqlite3.Connection, version_id: int) -> tuple[str, bytes] | None:
-    """The headers, as JSON, and the compressed body of a version that is HTML."""
-    query = """select headers, zstd from body join page_version on id = version_id
+    """The headers, as JSON, and the body of a version that is HTML."""
+    query = """select headers, zstd, text from body join page_version on id = version_id
         where id = ? and coalesce(content_type, 'html') like '%html%'"""
-    found: tuple[str, bytes] | None = db.execute(query, (version_id,)).fetchone()
-    return found
+    for headers, zstd, text in db.execute(query, (version_id,)).fetchall():
+        return headers, bodies.decompress(zstd, text)
+    return None
 
 
 def links_of(db: sqlite3.Connection, source_id: int, added_since: int | None = None) -> list[Link]:

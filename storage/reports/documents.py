@@ -4,6 +4,8 @@ import sqlite3
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from storage.crawl import bodies
+
 _PAGES = """from page join url on url.id = page.url_id join site on site.id = url.site_id
     join page_version as v on v.id = page.version_id"""
 
@@ -16,7 +18,7 @@ class Document(NamedTuple):
     fetched_at: str
     main_text: str
     headers: str  # JSON
-    zstd: bytes | None
+    body: bytes | None
 
 
 def distinct_pages(db: sqlite3.Connection, site: str | None = None) -> list[int]:
@@ -36,6 +38,7 @@ def is_page(db: sqlite3.Connection, url_id: int) -> bool:
 
 def read(db: sqlite3.Connection, url_ids: Iterable[int]) -> Iterator[Document]:
     query = f"""select url.url, site.name, v.title, v.language, page.fetched_at, coalesce(v.main_text, v.text),
-        coalesce(headers, '[]'), zstd {_PAGES} left join body on body.version_id = v.id where url.id = ?"""
+        coalesce(headers, '[]'), zstd, v.text {_PAGES} left join body on body.version_id = v.id where url.id = ?"""
     for url_id in url_ids:
-        yield from map(Document._make, db.execute(query, (url_id,)))
+        for *columns, zstd, text in db.execute(query, (url_id,)):
+            yield Document._make((*columns, None if zstd is None else bodies.decompress(zstd, text)))

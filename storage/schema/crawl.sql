@@ -142,15 +142,20 @@ create table page_version (
     fields text,        -- JSON: the user's own fields
     headings text not null default '',  -- one a line
     alt_text text not null default '',  -- one a line
-    main_text text,     -- null when it equals text
-    text text not null default ''
+    main_start integer not null default 0,  -- these four make main_text: see storage/crawl/main_text.py
+    main_length integer not null default 0,
+    main_head text,
+    main_tail text not null default '',
+    text text not null default '',
+    main_text text as (iif(main_head is null, null,  -- null when it equals text
+        main_head || coalesce(substr(cast(text as blob), main_start + 1, main_length), '') || main_tail))
 );
 create index page_version_by_url on page_version (url_id);
 
 create table body (
     version_id integer primary key references page_version,
     headers text not null,  -- JSON list of [name, value]
-    zstd blob not null
+    zstd blob not null  -- needs its version's text: see storage/crawl/bodies.py
 );
 
 -- The anchors of each page's latest version.

@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 
 from sitescape import SitescapeError
-from storage.content_encoding import decode
+from storage.crawl.bodies import decompress
 from tests.rendering.apps import app, data, script
 from tests.rendering.conftest import SHOW, TEXT, last_lines, outcomes, shell
 from tests.web import Reply, link, page
@@ -32,7 +32,10 @@ def test_react_and_vue_are_crawled_through_their_links_and_refreshed(project, we
     seen = (project.folder / "stage.py.log").read_text().splitlines()
     assert sorted(seen) == sorted(f"{url} {title}" for url, title, *_ in pages)
     assert Counter(project.column("select heading from fields")) == {f"Article {n}": 2 for n in range(4)}
-    assert all(b"<h1>Article" in decode(body, "zstd") for body in project.column("select zstd from body"))
+    assert all(
+        b"<h1>Article" in decompress(*row)
+        for row in project.rows("select zstd, text from body join page_version on id = version_id")
+    )
     asked = Counter(request.url for request in web.requests)
     assert set(asked.values()) == {1} and not any(url.endswith(".css") for url in asked)
 

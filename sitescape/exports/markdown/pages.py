@@ -11,7 +11,6 @@ from typing import NamedTuple
 from mining.text.html_tree import as_utf8
 from pipelines.extraction.media import Kind, kind_of
 from sitescape.exports.markdown.convert import from_html, from_text
-from storage.content_encoding import decode
 from storage.files.output import atomic_folder
 from storage.formatting import printable
 from storage.reports import documents
@@ -63,8 +62,7 @@ def _slug(text: str) -> str:
 
 
 def _markdown(page: documents.Document) -> str:
-    if page.zstd is not None:
-        body = decode(page.zstd, "zstd")
+    if (body := page.body) is not None:
         content_type = next((v for name, v in json.loads(page.headers) if name.lower() == "content-type"), "")
         if (kind := kind_of(body, content_type)) in (Kind.HTML, Kind.XHTML):
             return from_html(page.url, as_utf8(page.url, body, content_type), xhtml=kind is Kind.XHTML)

@@ -21,8 +21,13 @@ create table new_page_version (
     fields text,        -- JSON: the user's own fields
     headings text not null default '',  -- one a line
     alt_text text not null default '',  -- one a line
-    main_text text,     -- null when it equals text
-    text text not null default ''
+    main_start integer not null default 0,  -- these four make main_text: see storage/crawl/main_text.py
+    main_length integer not null default 0,
+    main_head text,
+    main_tail text not null default '',
+    text text not null default '',
+    main_text text as (iif(main_head is null, null,  -- null when it equals text
+        main_head || coalesce(substr(cast(text as blob), main_start + 1, main_length), '') || main_tail))
 );
 
 insert into new_page_version
@@ -37,7 +42,7 @@ select id, url_id, run_id, fetched_at, status, content_type, error,
     end,
     iif(status = 200, iif(needs_javascript, 'it needs JavaScript', null), 'HTTP ' || status), 0, 0,
     nofollow, text_hash, language, canonical,
-    title, description, organization, fields, headings, alt_text, main_text, text
+    title, description, organization, fields, headings, alt_text, 0, 0, main_text, '', text
 from page_version;
 
 drop table page_version;
