@@ -26,7 +26,6 @@ from crawler.seeds import Seed
 from crawler.strategies.base import Strategy, Visit
 from crawler.strategies.breadth_first import BreadthFirst
 from crawler.strategies.registry import strategy_for
-from mining.changes.record import record_changes
 from pipelines.anchors import select_anchors
 from pipelines.items import PageItem
 from pipelines.link_graph import addresses_of
@@ -134,6 +133,8 @@ class CrawlWriter:
                 crawl.round.finished = True
                 state.save(self.db, "round", asdict(crawl.round))
                 if crawl.round.refresh:
+                    from mining.changes.record import record_changes  # slow to import
+
                     first_run, last_url_id = crawl.round.first_run, crawl.round.last_url_id
                     record_changes(self.db, first_run, last_url_id, self.run_id, crawl.options.keep_versions)
         return crawl.budget.stop_reason or stop_reason or self._stop_reason(len(deferred))

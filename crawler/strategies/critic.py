@@ -11,7 +11,7 @@ from crawler.strategies.base import Visit
 from crawler.strategies.encoders import Encoders
 from crawler.strategies.fitted_topic import FittedTopic, page_text
 from crawler.strategies.scores import Scores
-from crawler.strategies.topic_spec import TopicSpec
+from crawler.strategies.topic_spec import SAMPLE, TopicSpec
 from mining.algorithms.vectors import Array
 from mining.relevance.embeddings import PAGE_CHARACTERS, page_vectors
 from mining.relevance.topic import SEGMENTS, THRESHOLD, Topic
@@ -20,6 +20,7 @@ from storage.crawl import focus, verdicts
 from storage.crawl.focus import Text
 
 _GROWTH = 1.15  # refit when the crawl has grown by this factor, which keeps the cost per page constant
+_LATE_GROWTH = 2  # once the sample of unlabelled pages is complete, only further seeds can change the fit
 
 
 class Critic:
@@ -44,7 +45,8 @@ class Critic:
         vectors = page_vectors([_visit_text(visit) for visit in visits])
         few = not self.fitted or len(self.fitted.labels) < 50
         has_new_example = any(v.example is not None or (few and v.node.depth == 0) for v in visits)
-        if not self.fitted or has_new_example or scores.count >= _GROWTH * self._fitted_at:
+        growth = _GROWTH if self._fitted_at < SAMPLE else _LATE_GROWTH
+        if not self.fitted or has_new_example or scores.count >= growth * self._fitted_at:
             self.fit(dict(zip(ids.tolist(), vectors, strict=True)))
         else:
             self.fitted.labels.update((visit.node.id, 1.0) for visit in visits if visit.node.depth == 0)

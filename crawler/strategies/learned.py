@@ -36,6 +36,9 @@ class Learned(Focused):
 
     def prioritize(self, visits: Sequence[Visit]) -> dict[int, float]:
         scores = self.scores
+        if self.options.depth == 0:  # no link can be fetched
+            self.critic.predict(visits)
+            return {}
         self._update_chosen_sites(visits)
         ids, site_ids = np.array([(visit.node.id, visit.node.site_id) for visit in visits]).T
         new_sites = np.unique(site_ids[scores.sites["pages"][site_ids] == 0])

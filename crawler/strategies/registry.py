@@ -20,12 +20,12 @@ def strategy_for(db: sqlite3.Connection, options: CrawlOptions, seed_sites: set[
 
 
 def preload(name: str) -> None:
-    """Load a built-in strategy's libraries and its tokenizer, while the crawl is still starting."""
+    """Load a built-in strategy's libraries and its embeddings, while the crawl is still starting."""
     if name != "breadth-first":
         import crawler.strategies.learned  # noqa: F401
-        from mining.text.embeddings import tokenizer
+        from mining.relevance.embeddings import page_vectors
 
-        tokenizer()
+        page_vectors([""])
 
 
 def _own_strategy(name: str) -> type[Strategy]:

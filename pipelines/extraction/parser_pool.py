@@ -6,8 +6,10 @@ The standard library's pool cannot do that: one death breaks it for all jobs, an
 import asyncio
 import os
 import pickle
+import subprocess
 from collections import deque
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from itertools import islice
 
@@ -18,7 +20,9 @@ from storage.content_encoding import Undecodable, decode
 from storage.limits import PARSE_SECONDS
 
 _CHECKS = 8  # of a parser within its time limit
-_MAX_PARSERS = 6  # more would outrun the one process that feeds them
+_SIZE = min(os.cpu_count() or 1, 6)  # more would outrun the one process that feeds them
+
+_ready: deque[subprocess.Popen[bytes]] = deque()
 
 
 @dataclass(slots=True)
@@ -28,9 +32,24 @@ class _Task:
     failures: int = 0
 
 
+@contextmanager
+def started_early(*, large: bool) -> Iterator[None]:
+    """Start parsers for the next pool now, so that they get ready while the caller imports Scrapy."""
+    started = [_start_process() for _ in range(_SIZE if large else 1)]
+    _ready.extend(started)
+    try:
+        yield
+    finally:
+        for process in started:
+            with suppress(ValueError):  # a pool has taken it
+                _ready.remove(process)
+                with process:
+                    process.kill()
+
+
 class ParserPool:
     def __init__(self, seconds: float = PARSE_SECONDS) -> None:
-        self._size = min(os.cpu_count() or 1, _MAX_PARSERS)
+        self._size = _SIZE
         self._seconds = seconds
         self._parsers = [_Parser(seconds)]
 
@@ -73,7 +92,7 @@ class _Parser:
         self._process.__exit__(None, None, None)
 
     def _start(self) -> None:
-        self._process = processes.start("pipelines.extraction.parser_process", buffered=False)
+        self._process = _new_process()
         assert self._process.stdin and self._process.stdout
         self._jobs, self._results = self._process.stdin.fileno(), self._process.stdout.fileno()
         for descriptor in (self._jobs, self._results):
@@ -136,6 +155,17 @@ class _Parser:
         self._start()
         for task in tasks:
             self.send(task)
+
+
+def _new_process() -> subprocess.Popen[bytes]:
+    try:
+        return _ready.popleft()
+    except IndexError:
+        return _start_process()
+
+
+def _start_process() -> subprocess.Popen[bytes]:
+    return processes.start("pipelines.extraction.parser_process", buffered=False)
 
 
 def _cost(task: _Task) -> int:

@@ -9,6 +9,7 @@ from crawler.remembered import options_to_crawl
 from crawler.seeds import Seeds, read_seeds
 from crawler.stock.given import GivenSettings
 from crawler.writer_client import WriterClient
+from pipelines.extraction import parser_pool
 from sitescape.api.arguments import accepted_by
 from sitescape.api.progress import Progress
 from sitescape.api.status import status
@@ -90,9 +91,11 @@ def crawl(
         all_seeds += hub_seeds(db)
 
     with ExitStack() as stack:
-        # The writer's process loads its libraries while this one loads Scrapy.
+        # The other processes load their libraries while this one loads Scrapy.
         if writer := WriterClient.for_crawl(checked):
             stack.callback(writer.close)
+        if not checked.cluster:
+            stack.enter_context(parser_pool.started_early(large=bool(writer)))
         from crawler.runner import run_spider
         from crawler.spiders.focused import FocusedSpider
 
