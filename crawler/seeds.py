@@ -12,7 +12,7 @@ from pipelines.spider_output import SpiderRequest
 from storage import store
 from storage.crawl import seeds as stored
 from storage.errors import UserError
-from storage.files.addresses import split_addresses
+from storage.files.addresses import listed_urls
 from storage.files.cells import is_table_path, read_text
 from storage.files.company_columns import website_column
 from storage.files.table_source import DataFrame, Table, TableSource, table_source
@@ -94,8 +94,9 @@ def _seeds_in(table: TableSource, url_column: str | None) -> list[Seed]:
     seeds = []
     for row in rows:
         cell, logins = row["url"], _logins(row.unredacted["url"]) if row.unredacted else {}
-        found = [(url, written) for written in split_addresses(cell) if (url := from_typed(written))]
-        seeds += [Seed(url, written, row.others, login=logins.get(url)) for url, written in found]
+        found = listed_urls(cell)
+        for written, url in found.items():
+            seeds.append(Seed(url, written, row.others, login=logins.get(url)))
         if not found and not cell.startswith("#"):
             skip_row(table, row, f"{cell[:80]!r} is not a web address" if cell else "there is no web address")
     if not seeds:
@@ -115,10 +116,10 @@ def _bookmarks(path: Path) -> Iterator[Row]:
         yield Row(number, {"url": redact(address)}, {k: redact(v) for k, v in others.items() if v}, {"url": address})
 
 
-def _logins(cell: str) -> dict[str | None, str | None]:
+def _logins(cell: str) -> dict[str, str | None]:
     """By URL, so that one address's login is not sent to another in the same cell."""
     pieces = (piece.strip(",;|") for piece in re.split(r"\s+|[,;|](?=https?://)", cell))
-    return {from_typed(first): _login_in(piece) for piece in pieces for first in split_addresses(redact(piece))[:1]}
+    return {url: _login_in(piece) for piece in pieces for url in list(listed_urls(redact(piece)).values())[:1]}
 
 
 def _login_in(address: str) -> str | None:

@@ -2,19 +2,29 @@
 
 import re
 
-from storage.web.urls import from_typed, has_scheme
+from storage.web.suffixes import rules, suffix_labels
+from storage.web.urls import from_typed, has_scheme, host_of
 
 _SEPARATOR = re.compile(r"([\s,;|，；、]+)")
 _COMMENT = re.compile(r"(?<=\s)#.*|(?<=\s)\([^()\n]*\)")
 _CONNECTORS = frozenset(("", "/", "-", "&", "+", "•", "and", "or", "und", "et"))
+_LOCAL_ENDINGS = ("test", "example", "localhost", "local", "internal")
 _FILE_NAME = re.compile(r"[^/?]*\.([sx]?html?|php|aspx?|jsp|cfm|pdf|docx?|xlsx?|txt|xml|json|jpe?g|png)\b", re.I)
 
 
 def split_addresses(cell: str) -> list[str]:
-    """Each address as it is written. Other words are dropped, and a bare domain within a sentence is no address."""
+    """Each address as it is written."""
+    return list(listed_urls(cell))
+
+
+def listed_urls(cell: str) -> dict[str, str]:
+    """Each URL by its written form. Other words are dropped, and a bare domain within a sentence is no address."""
     parts = _parts(cell)
-    addresses = list(dict.fromkeys(filter(from_typed, parts)))
-    return addresses if addresses[:1] == parts[:1] else list(filter(_has_web_prefix, addresses))
+    urls = {part: url for part in parts if (url := from_typed(part))}
+    if len(parts) < 2:
+        return urls
+    first = urls.get(parts[0])
+    return {part: url for part, url in urls.items() if _has_web_prefix(part) or (first and _is_domain(url, first))}
 
 
 def is_addresses(cell: str) -> bool:
@@ -50,6 +60,14 @@ def _continues(start: str, separator: str, word: str) -> bool:
     if separator == " " and start.endswith("/"):
         return False
     return ("?" in start and separator != " ") or not from_typed(word) or bool(_FILE_NAME.match(word))
+
+
+def _is_domain(url: str, first: str) -> bool:
+    """Tells a list's further domain from a word such as Node.js. A list of intranet hosts shares their ending."""
+    ending, first_ending = (host_of(each).rstrip(".").rpartition(".")[2] for each in (url, first))
+    if ending in (first_ending, *_LOCAL_ENDINGS) or not ending.isalpha():
+        return True
+    return ending in rules() or suffix_labels(host_of(url)) > 1
 
 
 def _has_web_prefix(word: str) -> bool:

@@ -15,10 +15,9 @@ from storage.errors import UserError
 from storage.files import json_lines
 from storage.files.hyperlinks import LinkedText
 from storage.files.table_source import MemoryTable, TableSource
-from storage.files.workbooks import read_sheets
 
 _WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
-_SEPARATED = (*_WORKBOOKS, *json_lines.EXTENSIONS)  # formats that need no separator
+_EXTENSIONS = (".csv", ".tsv", ".txt", *_WORKBOOKS, *json_lines.EXTENSIONS)
 _SEPARATORS = "\t;,|"
 _SENTINEL = "\ufdd0"  # a noncharacter appended to the input: it ends up in any cell with an unclosed quote
 _SAMPLE_LINES = 2000  # used to detect the encoding and the separator
@@ -31,7 +30,7 @@ Line = tuple[int, list[str]]
 
 def is_table_path(text: str) -> bool:
     """Whether an argument names a file rather than a site: a missing sites.csv would parse as a domain."""
-    return os.path.isfile(text) or ("://" not in text and text.lower().endswith((".csv", ".tsv", ".txt", *_SEPARATED)))  # noqa: PTH113
+    return os.path.isfile(text) or ("://" not in text and text.lower().endswith(_EXTENSIONS))  # noqa: PTH113
 
 
 def read_text(path: Path) -> str:
@@ -39,14 +38,21 @@ def read_text(path: Path) -> str:
     return "".join(_text_lines(path, _encoding(path)))
 
 
+def with_json_loaded(source: TableSource) -> TableSource:
+    """A file of JSON or JSON Lines as a table in memory, and any other source as it is."""
+    if isinstance(source, Path) and source.suffix.lower() in (".json", *json_lines.EXTENSIONS):
+        return json_lines.read_json(source, list(_text_lines(source, _encoding(source))))
+    return source
+
+
 def candidate_parses(path: TableSource, *, whole_lines: bool = False) -> Iterator[Iterator[Line]]:
     """The candidate parses: each sheet of a workbook, or a text split by each separator, the likeliest first."""
-    if isinstance(path, Path) and path.suffix.lower() in json_lines.EXTENSIONS:
-        path = json_lines.read_json_lines(path, _text_lines(path, _encoding(path)))
     if isinstance(path, MemoryTable):
         yield _non_empty(_memory_lines(path))
         return
     if is_workbook(path):
+        from storage.files.workbooks import read_sheets  # most crawls start without it
+
         for sheet in read_sheets(path):
             yield (line for number, row in sheet for line in _sheet_line(number, row))
         return
@@ -165,8 +171,8 @@ def _trimmed(line: str) -> str:
 
 
 def is_workbook(path: TableSource) -> bool:
-    """Whether its cells are already separate, as those of JSON Lines and of a table in memory are too."""
-    return isinstance(path, MemoryTable) or _checked(path).suffix.lower() in _SEPARATED
+    """Whether its cells are already separate, as those of a table in memory are too."""
+    return isinstance(path, MemoryTable) or _checked(path).suffix.lower() in _WORKBOOKS
 
 
 def _checked(path: Path) -> Path:

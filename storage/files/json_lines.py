@@ -1,8 +1,8 @@
-"""Reads JSON Lines, one object a line, as a table whose columns are the objects' keys."""
+"""Reads JSON Lines, or one JSON array, as a table whose columns are the objects' keys."""
 
 import json
-from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 from storage.errors import UserError
 from storage.files.table_source import MemoryTable
@@ -10,27 +10,31 @@ from storage.files.table_source import MemoryTable
 EXTENSIONS = (".jsonl", ".ndjson")
 
 
-def read_json_lines(path: Path, lines: Iterable[str]) -> MemoryTable:
+def read_json(path: Path, lines: list[str]) -> MemoryTable:
     """An empty line or a comment is an empty row, so that rows have the numbers of their lines."""
-    records = [_record(path, number, line) for number, line in enumerate(lines, 1)]
-    header = list(dict.fromkeys(key for record in records for key in record))
-    return MemoryTable(list(header), [[_cell(record.get(key)) for key in header] for record in records], path.name)
+    lines = [line.strip().rstrip("\x1a") for line in lines]
+    lines = ["" if line.startswith(("#", "//", "```")) else line for line in lines]
+    if next(filter(None, lines), "").startswith("["):
+        items, unit = _parsed(path, 1, "\n".join(lines)), "item"
+    else:
+        items, unit = [_parsed(path, number, line) if line else {} for number, line in enumerate(lines, 1)], "line"
+    if any(items) and all(isinstance(item, str) for item in items if item):
+        return MemoryTable(None, [[item or None] for item in items], path.name)
+    for number, item in enumerate(items, 1):
+        if not isinstance(item, dict):
+            raise UserError(f'{path}, {unit} {number}: each {unit} must hold one object, such as {{"name": "Acme"}}')
+    header = list(dict.fromkeys(key for item in items for key in item))
+    return MemoryTable(header, [[_cell(item.get(key)) for key in header] for item in items], path.name)
 
 
-def _record(path: Path, number: int, line: str) -> dict[str, object]:
-    line = line.strip().rstrip("\x1a")
-    if not line or line.startswith(("#", "//", "```")):
-        return {}
-    if line.startswith("["):
-        raise UserError(f"{path}, line {number}: this is a JSON array; JSON Lines has one object on each line")
+def _parsed(path: Path, first_line: int, text: str) -> Any:
     try:
-        record = json.loads(line, strict=False, parse_constant=lambda _: None)  # Python writes NaN for no value
-    except (ValueError, RecursionError) as error:
-        problem = f"{error.msg} at column {error.colno}" if isinstance(error, json.JSONDecodeError) else "too large"
-        raise UserError(f"{path}, line {number}: not JSON ({problem}); each line must hold one whole object") from None
-    if not isinstance(record, dict):
-        raise UserError(f'{path}, line {number}: each line must hold one object, such as {{"name": "Acme"}}')
-    return record
+        return json.loads(text, strict=False, parse_constant=lambda _: None)  # Python writes NaN for no value
+    except json.JSONDecodeError as error:
+        line, problem = first_line + error.lineno - 1, f"{error.msg} at column {error.colno}"
+    except (ValueError, RecursionError):
+        line, problem = first_line, "too large"
+    raise UserError(f"{path}, line {line}: not JSON ({problem}); give one whole object a line, or one array of objects")
 
 
 def _cell(value: object) -> object:

@@ -17,7 +17,13 @@ class Layout:
     positions: dict[str, int]  # by `Column.name`
     fallbacks: dict[str, list[int]] = field(default_factory=dict)
     ambiguous: dict[str, list[int]] = field(default_factory=dict)  # the candidates, where none is the best
-    matches: tuple[int, int] = (0, 0)
+    passed_over: dict[str, int] = field(default_factory=dict)  # a better heading, whose addresses are a directory's
+    matches: tuple[int, int] = (0, 0)  # of a column found by its values: how many, and whether there are other columns
+
+    @property
+    def is_list(self) -> bool:
+        """Whether the values come first on their lines, with neither a header nor regular columns."""
+        return not self.headings and not self.matches[1] and list(self.positions.values()) == [0]
 
     def heading_at(self, position: int) -> str:
         return (self.headings[position] if position < len(self.headings) else "") or f"column {position + 1}"
@@ -61,7 +67,8 @@ def by_values(top: list[Line], columns: Sequence[Column], *, is_text: bool) -> L
     even = {widths[index] for index in hits[position]} == {widths[first]} and not is_text
     has_columns = len(headings) > 1 or (widths[first] > len(candidates) and even and len(hits[position]) > 1)
     ambiguous = {wanted.name: candidates} if len(candidates) > 1 else {}
-    return Layout(start, headings, others | {wanted.name: position}, {}, ambiguous, (len(hits[position]), has_columns))
+    matches = len(hits[position]), has_columns
+    return Layout(start, headings, others | {wanted.name: position}, ambiguous=ambiguous, matches=matches)
 
 
 def listed_positions(cells: list[str], columns: Sequence[Column]) -> dict[str, int]:
@@ -90,7 +97,10 @@ def _under_header(
         if column.is_website and found:
             filled = _recognised(column, rows)
             unfilled = [at for at in found if is_listed and at not in filled]
-            found = _websites(column, [at for at in found if at in filled], rows, distinct=not is_listed) + unfilled
+            candidates = [at for at in found if at in filled]
+            found = _websites(column, candidates, rows, distinct=not is_listed) + unfilled
+            if is_listed and candidates and found[0] != candidates[0]:
+                layout.passed_over[column.name] = candidates[0]
         if not found:
             continue
         layout.positions[column.name] = found[0]

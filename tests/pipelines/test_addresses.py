@@ -39,6 +39,8 @@ def test_a_separator_within_an_address_stays(address):
     [
         ("built with Node.js", []),
         ("info@a.test", []),
+        ("a.com uses Node.js, see notes.txt or b.de", ["a.com", "b.de"]),
+        ("wiki.corp, shop.corp, 10.0.0.1", ["wiki.corp", "shop.corp", "10.0.0.1"]),
         ("see www.a.test", ["www.a.test"]),
         ("['a.test', 'b.test']", ["'a.test'", "'b.test'"]),
     ],
@@ -53,6 +55,7 @@ def test_other_words_are_dropped(cell, found):
         'Name,Website\nA,"a.test\nb.test"\nC,c.test|d.test',
         "a.test,b.test\nc.test,d.test",
         "a.test b.test; c.test\nd.test",
+        "a.test, b.test\nc.test, Inc.\nd.test",
     ],
 )
 def test_each_address_is_a_seed(project, content):

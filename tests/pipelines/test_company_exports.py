@@ -142,6 +142,35 @@ def test_a_reports_footer_is_no_company(project):
     ]
 
 
+def test_short_rows_are_not_taken_for_a_footer(project):
+    seeds = [["url", "name"], ["alder.test", "Alder"], [], ["birch.test"], ["cedar.test"], ["© 2026 Acme"]]
+    assert seed_urls(saved(project, seeds)) == URLS
+    names = ["Birch", "Cedar", "Copyright Solutions 2000"]
+    rows = [["name", "description"], ["Alder", "Pumps"], [], *([name] for name in names), ["© 2026 Acme"]]
+    assert [name for name, _, _ in imported(project, saved(project, rows))] == ["Alder", *names]
+
+
+def test_orbis_continues_a_row_in_rows_without_a_number(project, caplog):
+    header, alder, *others = table(EXPORTS["Orbis"])
+    path = saved(project, [header, alder, ["", "", "Repair", "", "", "shop.test"], ["", "", "Hire"], *others])
+    assert imported(project, path) == FIRMS
+    attributes = json.loads(project.column("select attributes from profiles order by name")[0])
+    assert attributes["other websites"] == "shop.test"
+    assert attributes["NACE Rev. 2 description"] == "Trade\nRepair\nHire"
+    first, second, *_ = read_seeds(path)
+    assert (second.written, second.attributes) == ("shop.test", first.attributes)
+    assert not caplog.messages
+
+
+def test_a_url_column_is_not_passed_over_in_silence(project, caplog):
+    path = saved(project, table(EXPORTS["LinkedIn"]))
+    assert seed_urls(path, "url") == [DIRECTORY.format(name=name) for name, _, _ in FIRMS]
+    assert seed_urls(path) == URLS
+    assert caplog.messages == [
+        "export.csv: the addresses under 'url' share one host, so 'website' is read; choose with --url-column"
+    ]
+
+
 def test_a_web_page_named_xls_is_read(project):
     rows = "".join("<tr>" + "".join(f"<td>{cell}</td>" for cell in row) for row in table(EXPORTS["Salesforce"]))
     page = f'<head><meta charset="ISO-8859-1"></head><table>{rows.replace("Alder", "Äl")}</table>'

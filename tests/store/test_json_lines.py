@@ -3,6 +3,7 @@ import json
 import pytest
 
 import sitescape
+from crawler.seeds import read_seeds
 from storage.errors import UserError
 
 LINES = """{"Company": "Äcme", "description": "Anvils\\nand rockets", "id": 7.0, "size": NaN}
@@ -25,7 +26,8 @@ def test_profiles_are_imported(encoding, project):
     [
         (LINES + '{"Company": "Cut', "line 4: not JSON"),
         ('{"a":' * 100_000, "line 1: not JSON"),
-        ('[{"name": "a"}]', "line 1: this is a JSON array"),
+        ('[{"name": "a"},\n{"name": }]', "line 2: not JSON"),
+        ('[{"name": "a"}, 7]', "item 2: each item must hold one object"),
         ("# a comment\n7", "line 2: each line must hold one object"),
         ('{"name": "a"}', "no column 'description'"),
         ("", "is empty"),
@@ -36,3 +38,11 @@ def test_a_bad_file_is_refused_with_its_cause(text, message, project):
     (project.folder / "a.jsonl").write_text(text, encoding="utf-8")
     with pytest.raises(UserError, match=message):
         sitescape.import_profiles(project.folder / "a.jsonl", project.db)
+
+
+@pytest.mark.parametrize(
+    "text",
+    ['[\n {"url": "a.test"},\n {"url": "b.test"}\n]', '{"url": "a.test"}\n{"url": "b.test"}', '["a.test", "b.test"]'],
+)
+def test_a_json_file_holds_an_array_or_lines(text, project):
+    assert [seed.written for seed in read_seeds(project.file("a.json", text))] == ["a.test", "b.test"]
