@@ -12,7 +12,7 @@ from urllib.parse import quote, unquote, urlencode
 
 from scrapy import Request
 
-from crawler.sources.client import Rate, RateLimitedClient, Reply
+from crawler.sources.client import Rate, RateLimitedClient, Reply, TimedOut
 from crawler.sources.query import Query
 from crawler.sources.redaction import redact_message
 from storage import limits
@@ -126,9 +126,14 @@ class Source:
         # The address is built in or set by the user, never taken from a reply, so it may be private.
         meta = {"trusted": True, "verbatim_url": True, "seconds": limits.SOURCE_SECONDS}
         url = f"{self.address}/{path.removeprefix('/')}"
-        return await self.service_client.call(
-            Request(url, None, method, headers, body, meta=meta), self.rates, self.check
-        )
+        try:
+            return await self.service_client.call(
+                Request(url, None, method, headers, body, meta=meta), self.rates, self.check
+            )
+        except TimedOut as error:
+            if self.key:
+                raise TimedOut(f"{error}; the request may have been billed", final=True) from None
+            raise
 
 
 def basic_auth(login: str) -> dict[str, str]:

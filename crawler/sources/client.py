@@ -39,6 +39,10 @@ class Throttled(SourceError):
         self.wait = wait
 
 
+class TimedOut(SourceError):
+    """Never retried, since each further timeout would cost minutes, and money."""
+
+
 class Rate(NamedTuple):
     requests: int
     seconds: float
@@ -129,8 +133,9 @@ class RateLimitedClient:
         except FetchError as error:
             if error.transient:
                 raise Throttled(str(error)) from None
-            # Each further timeout would cost minutes, and money.
-            raise SourceError(str(error), final=error.cause is Cause.TIMEOUT) from None
+            if error.cause is Cause.TIMEOUT:
+                raise TimedOut(str(error), final=True) from None
+            raise SourceError(str(error)) from None
         except Undecodable as error:
             raise SourceError(str(error)) from None
         finally:

@@ -8,6 +8,7 @@ from storage import store
 from storage.crawl import sites
 from storage.errors import UserError
 from storage.miners import maps
+from storage.named_rows import NamedRows
 from storage.suggestions import did_you_mean
 from storage.web.boundaries import Boundaries
 from storage.web.urls import from_typed
@@ -53,7 +54,7 @@ def similar_profiles(
         examples = list(dict.fromkeys(_resolve_key(connection, example.strip()) for example in typed))
         matches = _matches(connection, examples, text, top)
         names = maps.names(connection, [match.key for match in matches])
-        return [
+        rows = [
             Similar(
                 rank,
                 match.key,
@@ -66,6 +67,7 @@ def similar_profiles(
             )
             for rank, match in enumerate(matches, 1)
         ]
+    return NamedRows(rows, Similar._fields)
 
 
 def _matches(db: sqlite3.Connection, examples: list[str], text: str | None, top: int) -> list[maps.Match]:

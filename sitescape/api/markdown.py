@@ -7,6 +7,7 @@ from sitescape.exports.markdown.pages import MarkdownPage, read_pages
 from storage import store
 from storage.errors import UserError
 from storage.miners import predictions
+from storage.named_rows import NamedRows
 from storage.redaction import redact
 from storage.reports import documents
 from storage.store import DEFAULT_PATH, StorePath
@@ -25,7 +26,8 @@ def markdown(pages: str | Sequence[str] = (), db: StorePath = DEFAULT_PATH) -> l
     names = [pages] if isinstance(pages, str) else list(pages)
     with store.reading(db) as connection:
         ids = [url_id for name in names for url_id in _find(connection, name)]
-        return list(read_pages(connection, dict.fromkeys(ids) if names else documents.distinct_pages(connection)))
+        found = read_pages(connection, dict.fromkeys(ids) if names else documents.distinct_pages(connection))
+        return NamedRows(found, MarkdownPage._fields)
 
 
 def _find(db: sqlite3.Connection, name: str) -> list[int]:

@@ -1,13 +1,13 @@
 """Reading the store with SQL or full-text search."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
 from mining.companies.update import update_before_reading
 from storage import store
 from storage.errors import UserError
-from storage.formatting import Rows
+from storage.named_rows import as_dicts
 from storage.reports import fulltext, queries
 from storage.reports.queries import Parameters
 from storage.store import DEFAULT_PATH, StorePath
@@ -22,12 +22,6 @@ class RowStream:
 
     def __iter__(self) -> Iterator[tuple[Any, ...]]:
         return self.rows
-
-
-class Records(list[dict[str, Any]]):
-    """Rows as dicts. It knows the names of its columns, so that an empty result gives a DataFrame with them."""
-
-    names: list[str]
 
 
 def sql(query: str, parameters: Parameters = (), db: StorePath = DEFAULT_PATH) -> RowStream:
@@ -47,7 +41,7 @@ def query(sql: str, parameters: Parameters = (), db: StorePath = DEFAULT_PATH) -
     [{'clusters': 7}]
     """
     rows = _stream(sql, parameters, db)
-    return _records(rows.columns, rows)
+    return as_dicts(rows.columns, rows)
 
 
 def find(
@@ -70,13 +64,7 @@ def find(
             hits = find_by_meaning(connection, words, limit)
         else:
             hits = fulltext.find(connection, words, limit)
-        return _records(fulltext.COLUMNS, hits)
-
-
-def _records(columns: Sequence[str], rows: Rows) -> Records:
-    records = Records(dict(zip(columns, row, strict=True)) for row in rows)
-    records.names = list(columns)
-    return records
+        return as_dicts(fulltext.COLUMNS, hits)
 
 
 def _stream(statement: str, parameters: Parameters, db: StorePath) -> RowStream:

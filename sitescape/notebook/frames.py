@@ -1,14 +1,15 @@
 """Any result of the API as a pandas DataFrame."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import fields, is_dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, get_args
 
-from sitescape.api.query import Records, RowStream
+from sitescape.api.query import RowStream
 from sitescape.exports.networks import map_table
 from storage import store
 from storage.errors import UserError
 from storage.formatting import unique_names
+from storage.named_rows import NamedRows
 
 if TYPE_CHECKING:
     import pandas
@@ -25,7 +26,14 @@ _MAIN_PARTS = {
     "Status": "seeds",
 }
 _FINDINGS = ("new", "changed", "gone", "new_sites", "new_links", "new_stakeholders")
-_TUPLE_COLUMNS = {"seeds": ["seed", "outcome", "detail", "pages"]}
+_TUPLE_COLUMNS = {"seeds": ["seed", "outcome", "detail", "pages"], "harvest": ["first", "last", "relevant"]}
+_DIGEST_COLUMNS = {
+    **{kind: ["url", "site", "before", "after", "pages"] for kind in ("new", "changed", "gone")},
+    "new_sites": ["site", "pages", "linked_from"],
+    "new_links": ["source_url", "target_url", "anchor"],
+    "new_stakeholders": ["company", "site", "type", "url", "quote", "name"],
+    **{kind: ["url", "site", "reason"] for kind in ("failed", "not_visited")},
+}
 
 
 def dataframe(result: object, part: str | None = None) -> "pandas.DataFrame":
@@ -59,7 +67,10 @@ def _table(result: Any) -> tuple[list[str] | None, Iterable[Any]]:
                 return map_table(db)
         case "Digest":
             findings = [{"kind": kind, **finding} for kind in _FINDINGS for finding in getattr(result, kind)]
-            return (None if findings else ["kind", "url", "site"]), findings
+            return [
+                "kind",
+                *dict.fromkeys(name for kind in _FINDINGS for name in _digest_columns(result, kind)),
+            ], findings
         case "SearchResult" if result.counts:
             return _part(result, "counts")
         case name if name in _MAIN_PARTS:
@@ -68,20 +79,35 @@ def _table(result: Any) -> tuple[list[str] | None, Iterable[Any]]:
 
 
 def _part(result: Any, part: str) -> tuple[list[str] | None, Iterable[Any]]:
-    names = [field.name for field in fields(result)] if is_dataclass(result) else []
-    parts = [name for name in names if isinstance(getattr(result, name), list)]
+    types = {field.name: field.type for field in fields(result)} if is_dataclass(result) else {}
+    parts = [name for name in types if isinstance(getattr(result, name), list | tuple)]
     if part not in parts:
         raise UserError(f"this result has no part {part!r}" + (f"; choose from {', '.join(parts)}" if parts else ""))
-    rows = getattr(result, part)
-    if rows and isinstance(rows[0], str):
+    rows, row_type = getattr(result, part), next(iter(get_args(types[part])), None)
+    if row_type is str:
         return [part], rows
-    return (_TUPLE_COLUMNS[part], rows) if part in _TUPLE_COLUMNS else _list(rows)
+    if part in _TUPLE_COLUMNS:
+        return _TUPLE_COLUMNS[part], rows
+    if type(result).__name__ == "Digest":
+        return _digest_columns(result, part), rows
+    return _list(rows) if rows else (_field_names(row_type), [])
 
 
-def _list(rows: list[Any]) -> tuple[list[str] | None, Iterable[Any]]:
+def _digest_columns(digest: Any, part: str) -> list[str]:
+    """The same whatever was found, so that a scheduled notebook also runs in a quiet week."""
+    dated = ["run_id", "found_at"] if part in _FINDINGS else ["found_at"]
+    return _DIGEST_COLUMNS[part] + (dated if digest.since else [])
+
+
+def _list(rows: Sequence[Any]) -> tuple[list[str] | None, Iterable[Any]]:
     """pandas takes the columns from dicts and named tuples itself."""
     if not rows:
-        return (rows.names if isinstance(rows, Records) else None), []
+        return (rows.names if isinstance(rows, NamedRows) else None), []
     if is_dataclass(rows[0]):
         return None, ({field.name: getattr(row, field.name) for field in fields(row)} for row in rows)
     return None, rows
+
+
+def _field_names(row_type: Any) -> list[str]:
+    names = (field.name for field in fields(row_type)) if is_dataclass(row_type) else getattr(row_type, "_fields", ())
+    return list(names)

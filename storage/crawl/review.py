@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from storage import bulk, state
 from storage.crawl import aliases, focus, sites
+from storage.named_rows import NamedRows
 
 ACCEPTED, REJECTED = "accepted", "rejected"
 
@@ -71,7 +72,7 @@ def _site_rows(db: sqlite3.Connection, condition: str, score: str, limit: int | 
         left join page on page.url_id = url.id
         left join page_version as v on v.id = version_id
         order by review is not null, score desc, linking desc, name"""
-    return list(map(SiteRow._make, db.execute(query, (limit or -1,))))
+    return NamedRows(map(SiteRow._make, db.execute(query, (limit or -1,))), SiteRow._fields)
 
 
 def add(db: sqlite3.Connection, name: str) -> Site:

@@ -2,14 +2,15 @@
 
 import sqlite3
 
+from storage.named_rows import as_dicts
 from storage.reports.graphs import Record, records
 
 
 def ranked(db: sqlite3.Connection, limit: int | None = None) -> list[Record]:
     """The most important first."""
-    return list(
-        records(db, "select * from companies order by importance desc, name collate nocase, key limit ?", limit or -1)
-    )
+    query = "select * from companies order by importance desc, name collate nocase, key limit ?"
+    cursor = db.execute(query, (limit or -1,))
+    return as_dicts((column[0] for column in cursor.description), cursor)
 
 
 def by_site(db: sqlite3.Connection) -> dict[str, Record]:

@@ -28,10 +28,9 @@ _SCHEMELESS = re.compile(
 def resolve(base: str, href: str) -> str | None:
     """The absolute http(s) URL that `href` names, without its fragment; None for anything else."""
     try:
-        url = join_url(base, href).partition("#")[0]
+        return _web_url(join_url(base, href))
     except ValueError:
         return None
-    return _without_credentials(url) if url.startswith(_WEB_SCHEMES) and len(url) <= URL_LENGTH else None
 
 
 def from_typed(text: str) -> str | None:
@@ -43,7 +42,7 @@ def from_typed(text: str) -> str | None:
             return None
         text = f"https://{text}"
     with suppress(ValueError):
-        return resolve(normalize_url(text), "")
+        return _web_url(normalize_url(text))
     return None
 
 
@@ -94,6 +93,11 @@ def key_of(url: str) -> str:
 def _normalize_escape(escape: re.Match[str]) -> str:
     character = chr(int(escape[0][1:], 16))
     return character if _UNRESERVED.match(character) else escape[0].upper()
+
+
+def _web_url(absolute: str) -> str | None:
+    url = absolute.partition("#")[0]
+    return _without_credentials(url) if url.startswith(_WEB_SCHEMES) and len(url) <= URL_LENGTH else None
 
 
 def _without_credentials(url: str) -> str:

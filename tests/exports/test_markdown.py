@@ -1,4 +1,5 @@
 import json
+import re
 from html import escape
 from pathlib import PureWindowsPath
 
@@ -10,7 +11,11 @@ from markdown_it import MarkdownIt
 from selectolax.lexbor import LexborHTMLParser
 
 import sitescape
+from mining.text import html_tree
+from pipelines.extraction.layout import read_layout
+from pipelines.extraction.markers import mark
 from sitescape.exports.markdown.convert import from_html, from_text
+from sitescape.exports.markdown.main_content import nodes_by_line
 from sitescape.exports.markdown.pages import file_name
 from storage.errors import UserError
 from tests.demo.made import HOSTILE, changed_demo, demo_folder
@@ -57,6 +62,13 @@ def shown(markdown):
             "# A\n\nb",
         ),
         (f"<p>{'a' * 50}<p>{'a' * 50}", "a" * 50),
+        (f"<ul><li>{'a' * 50}</ul>" * 2 + f"b<ul><li>{'a' * 50}<li>c</ul>", f"- {'a' * 50}\n\nb\n\n- {'a' * 50}\n- c"),
+        ("10<sup>-3</sup> CO<sub>2</sub> 1<sup>st</sup> <b><del>$9</del></b> $5", "10⁻³ CO₂ 1st ~~$9~~ $5"),
+        (
+            "<a href='tel:+49 30 12'>a</a> <a href=\"mailto:o'n%40b.test?subject=x\">b</a>",
+            "[a](tel:+493012) [b](mailto:o'n%40b.test)",
+        ),
+        ("<p>\u200b</p><nav><a href=/>Home</a></nav><main>a</main><footer>b</footer>", "a"),
         ("<font>" * 3000 + "a", "a"),
         ("<blockquote>" * 3000 + "a", "> " * 16 + "a"),
         ("<table>" + "<tr><td colspan=9999 rowspan=9999>a<td>b" * 2, "a b\n\na b"),
@@ -69,7 +81,16 @@ def test_conversion(html, expected):
 
 PIECES = [*"\\`*_[]()<>&|~#!+-=:;. \naé1", "```", "amp;", "<b>", "](javascript:x)", "1. ", "---", "<http://a.test>"]
 TEXT = st.lists(st.sampled_from(PIECES), max_size=5).map("".join)
-INLINE = ["{}", "{}", "<b>{}</b>", "<i>{}</i>", "<code>{}</code>", "<a href=/x>{}</a>", "<a href=javascript:x>{}</a>"]
+INLINE = [
+    "{}",
+    "{}",
+    "<b>{}</b>",
+    "<i>{}</i>",
+    "<s>{}</s>",
+    "<code>{}</code>",
+    "<a href=/x>{}</a>",
+    "<a href=javascript:x>{}</a>",
+]
 BLOCKS = {
     "<p>{}": {"p"},
     "<h2>{}</h2>": {"h2"},
@@ -83,8 +104,47 @@ BLOCKS = {
 def test_text_stays_text(spans, block):
     body = shown(convert(block.format("".join(tag.format(escape(text)) for tag, text in spans))))
     assert "".join(body.text().split()) == "".join("".join(text for _, text in spans).split())
-    assert {node.tag for node in body.css("*")} <= {"body", "strong", "em", "code", "a", "br", *BLOCKS[block]}
+    assert {node.tag for node in body.css("*")} <= {"body", "strong", "em", "s", "code", "a", "br", *BLOCKS[block]}
     assert {link.attributes["href"] for link in body.css("a")} <= {"http://a.test/x"}
+
+
+TAGS = [
+    "a",
+    "a href=/",
+    "area href=/",
+    *["p", "div", "nav", "footer", "h1", "li", "br", "hr", "tr", "td", "table", "pre", "label", "b", "script", "svg"],
+]
+MARKUP = [
+    *(f"<{tag}>" for tag in TAGS),
+    *(f"</{tag}>" for tag in ("a", "p", "div", "nav", "table", "script", "svg")),
+    *(
+        "<div class=menu>",
+        "<img alt=x>",
+        "<!-- x -->",
+        "w",
+        "w",
+        "w ",
+        " ",
+        "\n",
+        "\xa0",
+        "\u200b",
+        "\xad ",
+        "\u3000",
+        "\x1c",
+    ),
+]
+
+
+@settings(max_examples=400, derandomize=True, deadline=None)
+@given(st.lists(st.sampled_from(MARKUP), min_size=8, max_size=30))
+def test_text_nodes_are_grouped_into_the_lines_of_the_extraction(pieces):
+    """If the two drift apart, the Markdown leaves out the wrong lines. Numbers tell the words apart."""
+    html = "".join(piece.replace("w", f"w{number}") for number, piece in enumerate(pieces))
+    root = html_tree.parse(html.encode()).root
+    lines = read_layout(mark(root).text).lines
+    texts = {node.mem_id: node.text_content for node in root.traverse(include_text=True)}
+    grouped = [" ".join(texts[node] for node in nodes) for nodes in nodes_by_line(root)]
+    assert [re.findall(r"w\d+", text) for text in grouped] == [re.findall(r"w\d+", line) for line in lines]
 
 
 def test_plain_text_stays_text():

@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from dataclasses import fields, is_dataclass, replace
 
 import pytest
 
@@ -35,13 +36,30 @@ def db(tmp_path_factory):
 )
 def test_a_result_becomes_a_frame(name, arguments, columns, db, monkeypatch):
     monkeypatch.chdir(demo_folder())
-    frame = dataframe(getattr(sitescape, name)(*arguments, db=db))
+    result = getattr(sitescape, name)(*arguments, db=db)
+    frame = dataframe(result)
     assert len(frame) and set(columns.split()) <= set(frame.columns)
+    if isinstance(result, list):
+        result.clear()
+        assert list(dataframe(result).columns) == list(frame.columns)
+    elif is_dataclass(result) and name != "concepts":  # which is never empty
+        for part in (field.name for field in fields(result) if isinstance(getattr(result, field.name), list)):
+            full, empty = (dataframe(each, part) for each in (result, replace(result, **{part: []})))
+            assert list(empty.columns) == list(full.columns) and isinstance(empty.columns[0], str)
 
 
-def test_values_parts_and_empty_results(db):
+@pytest.mark.parametrize("since", [None, "2000-01-01"])
+def test_the_columns_of_changes_do_not_depend_on_the_findings(since, db):
+    digest = sitescape.changes(db, since=since)
+    parts = {name: rows for name, rows in vars(digest).items() if isinstance(rows, list) and name != "warnings"}
+    for name, rows in parts.items():
+        assert all(list(row) == list(dataframe(digest, name).columns) for row in rows)
+    quiet = replace(digest, **{name: [] for name in parts})
+    assert list(dataframe(quiet).columns) == list(dataframe(digest).columns)
+
+
+def test_values_and_parts(db):
     assert dataframe(sitescape.query("select 1 as a, 'x' as b", db=db)).to_dict("records") == [{"a": 1, "b": "x"}]
-    assert list(dataframe(sitescape.query("select site from sites where 0", db=db)).columns) == ["site"]
     digest = sitescape.changes(db)
     assert list(dataframe(digest, "changed")["url"]) == [page["url"] for page in digest.changed]
     with pytest.raises(UserError, match=r"choose from .*new_links"):

@@ -5,6 +5,7 @@ from collections import Counter
 
 import pytest
 
+import sitescape
 from sitescape import SitescapeError
 from storage.crawl.bodies import decompress
 from tests.rendering.apps import app, data, script
@@ -36,6 +37,8 @@ def test_react_and_vue_are_crawled_through_their_links_and_refreshed(project, we
         b"<h1>Article" in decompress(*row)
         for row in project.rows("select zstd, text from body join page_version on id = version_id")
     )
+    (document,) = sitescape.markdown("http://vue.test/", project.db)
+    assert "# Article 0\n" in document.markdown and "Paragraph 9 of article 0" in document.markdown
     asked = Counter(request.url for request in web.requests)
     assert set(asked.values()) == {1} and not any(url.endswith(".css") for url in asked)
 

@@ -130,7 +130,7 @@ def _gzipped(data):
 def _stackexchange_excerpts(params, items):
     found, pages = _page(items, int(params["page"]) - 1)
     answers = [
-        {"item_type": "answer", "question_id": post_id(i), "answer_id": post_id(i) + 1000, "body": "Try Acme for this."}
+        {"item_type": "answer", "question_id": post_id(i), "answer_id": post_id(i) + 1000, "body": "Try Acme for </p>."}
         for i in found
     ]
     return _gzipped({"items": answers, "has_more": int(params["page"]) < pages})

@@ -79,12 +79,13 @@ def test_the_exit_status_says_that_all_sources_failed(project, web):
 
 def test_a_source_that_times_out_does_not_affect_the_others(project, web, monkeypatch):
     monkeypatch.setattr("storage.limits.SOURCE_SECONDS", 1)
+    monkeypatch.setenv("SITESCAPE_TAVILY_KEY", "paid-key")
     serve(web, "tavily", Reply("{}", delay=3))
     serve_mock(web, "searxng", ["a"])
     found = run_search(project, ["solar", "wind"], ["tavily", "searxng"])
     assert len(web.asked("http://tavily.test")) == 1
     assert [str(stats) for stats in found.sources] == [
-        "tavily: failed: it took too long to answer",
+        "tavily: failed: it took too long to answer; the request may have been billed",
         "searxng: 2 results",
     ]
 

@@ -1,7 +1,7 @@
 """Converts the main content of a response to Markdown."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import count
 from typing import NamedTuple
@@ -13,20 +13,30 @@ from pipelines.extraction.html import base_url
 from pipelines.extraction.markers import BREAK, mark, plain_text
 from pipelines.extraction.script_effects import apply_script_effects
 from sitescape.exports.markdown import tables
-from sitescape.exports.markdown.inline import BOLD, CODE, ITALIC, PLAIN, Span, fence, line_of
+from sitescape.exports.markdown.inline import BOLD, CODE, ITALIC, PLAIN, STRUCK, Span, fence, line_of
 from sitescape.exports.markdown.main_content import Omitted, omitted_nodes
 from storage.formatting import printable_lines
 from storage.redaction import redact
 from storage.web import urls
 
-_MARKS = {"b": BOLD, "strong": BOLD, "i": ITALIC, "em": ITALIC, "code": CODE, "kbd": CODE, "samp": CODE, "tt": CODE}
+_MARKS = {
+    **dict.fromkeys(("b", "strong"), BOLD),
+    **dict.fromkeys(("i", "em"), ITALIC),
+    **dict.fromkeys(("s", "del", "strike"), STRUCK),
+    **dict.fromkeys(("code", "kbd", "samp", "tt"), CODE),
+}
+_NUMBER_CHARACTERS = "0123456789+-−"
+_SCRIPTS = {  # without them 10<sup>3</sup> would read 103
+    "sup": str.maketrans(_NUMBER_CHARACTERS, "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻"),
+    "sub": str.maketrans(_NUMBER_CHARACTERS, "₀₁₂₃₄₅₆₇₈₉₊₋₋"),
+}
 _HEADINGS = {f"h{level}": "#" * level for level in range(1, 7)}
 _LISTS = ("ul", "ol", "menu", "dir")
 _PREFORMATTED = ("pre", "xmp", "listing", "plaintext")
 _CONTAINERS = {*_HEADINGS, *_LISTS, "li", "blockquote", "table"}
 _MAX_DEPTH = 16  # containers nested deeper become paragraphs
 _MAX_HEADING_BLOCKS = 4  # an unclosed heading contains the rest of the page
-_CONTACT = re.compile(r"(?:mailto|tel):[\w.+@()-]+", re.IGNORECASE)
+_CONTACT = re.compile(r"(?:mailto|tel):[^?#]+", re.IGNORECASE)
 _LANGUAGE = re.compile(r"\b(?:language|lang|highlight-source|highlight)-([\w+#]+)", re.ASCII)
 _SIGNS = ("¶", "#", "§", "🔗")  # the text of a heading's link to itself
 
@@ -36,7 +46,9 @@ class _Style(NamedTuple):
     url: str | None = None
     numbers: "count[int] | None" = None  # of the enclosing ordered list
     depth: int = 0
+    script: str = ""  # "sup" or "sub"
     in_table: bool = False
+    keeps_repeats: bool = False  # in a list that has something new, as each plan of a price list has
     shows_alt: bool = False  # in a link or a cell that has only images, such as a logo or a tick
     one_line: bool = False  # in a heading or a cell, where there are no blocks
 
@@ -131,15 +143,19 @@ class _Converter:
         elif text.isspace():
             if blocks.spans:
                 blocks.spans.append(Span(" ", style.mark, style.url))
-        elif not text.startswith("\0") and (style.in_table or self._is_shown(node)):
+        elif not text.startswith("\0") and (style.in_table or self._is_shown(node, style)):
+            if style.script and not text.strip().strip(_NUMBER_CHARACTERS):
+                text = text.translate(_SCRIPTS[style.script])
             blocks.spans.append(Span(text, style.mark, style.url))
 
     def _element(self, node: LexborNode, style: _Style, blocks: _Blocks) -> _Style | None:
         """Write the element, or return the style in which its children are to be read."""
         tag = node.tag or ""
         if tag in _MARKS:
-            is_new = _MARKS[tag] == CODE or not (style.mark or (style.one_line and not style.in_table))
+            is_new = _MARKS[tag] in (CODE, STRUCK) or not (style.mark or (style.one_line and not style.in_table))
             return style._replace(mark=_MARKS[tag]) if is_new else style
+        if tag in _SCRIPTS:
+            return style._replace(script=tag)
         if tag == "a":
             return self._link(node, style, blocks)
         if tag == "img":
@@ -156,7 +172,9 @@ class _Converter:
     def _container(self, node: LexborNode, tag: str, style: _Style, blocks: _Blocks) -> _Style | None:
         if tag in _LISTS:
             start = (node.attributes.get("start") or "").strip()[:6]
-            return style._replace(numbers=count(int(start) if start.isdecimal() else 1) if tag == "ol" else None)
+            numbers = count(int(start) if start.isdecimal() else 1) if tag == "ol" else None
+            is_new = any(text not in self.omitted.repeats for text in _content(node, self.omitted))
+            return style._replace(numbers=numbers, keeps_repeats=style.keeps_repeats or is_new)
         if not _has_content(node, self.omitted):
             return None
         if tag == "table":
@@ -203,7 +221,7 @@ class _Converter:
             return None if words in _SIGNS else style
         style = style._replace(shows_alt=not words)
         if contact := _CONTACT.match(href):
-            return style._replace(url=contact[0])
+            return style._replace(url="".join(contact[0].split()))
         if blocks.spans and blocks.spans[-1].url:  # adjacent links are displayed apart
             blocks.spans.append(Span(" "))
         url, fragment = urls.resolve(self.base, href), href.partition("#")[2]
@@ -212,16 +230,21 @@ class _Converter:
     def _inner(self, node: LexborNode, style: _Style) -> _Blocks:
         return self.blocks(node.iter(include_text=True), style)
 
-    def _is_shown(self, node: LexborNode) -> bool:
-        return node.mem_id not in self.omitted.boilerplate and node.mem_id not in self.omitted.repeats
+    def _is_shown(self, node: LexborNode, style: _Style) -> bool:
+        is_repeat = node.mem_id in self.omitted.repeats and not style.keeps_repeats
+        return not (is_repeat or node.mem_id in self.omitted.boilerplate)
 
 
 def _has_content(element: LexborNode, omitted: Omitted) -> bool:
-    texts = ((node, node.text_content) for node in element.traverse(include_text=True))
-    return any(
-        text and node.mem_id not in omitted.boilerplate and not text.isspace() and not text.startswith(BREAK)
-        for node, text in texts
-    )
+    return any(_content(element, omitted))
+
+
+def _content(element: LexborNode, omitted: Omitted) -> Iterator[int]:
+    """The `mem_id` of each text node that is not boilerplate."""
+    for node in element.traverse(include_text=True):
+        text = node.text_content
+        if text and node.mem_id not in omitted.boilerplate and not text.isspace() and not text.startswith(BREAK):
+            yield node.mem_id
 
 
 def _on_one_line(paragraphs: list[str]) -> str:

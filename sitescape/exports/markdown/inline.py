@@ -10,7 +10,7 @@ from urllib.parse import quote
 
 from storage.formatting import printable
 
-PLAIN, ITALIC, BOLD, CODE = "", "*", "**", "`"
+PLAIN, ITALIC, BOLD, STRUCK, CODE = "", "*", "**", "~~", "`"
 
 _ENTITY_START = r"&(?=#?\w+;)"
 _SPECIAL = re.compile(rf"[\\`*\[\]~]|(?<![^\W_])_|_(?![^\W_])|{_ENTITY_START}")

@@ -8,7 +8,6 @@ from selectolax.lexbor import LexborNode
 from pipelines.extraction.layout import read_layout
 from pipelines.extraction.main_text import MIN_REPEAT_LENGTH, boilerplate, main_lines
 from pipelines.extraction.markers import BREAK, LINK_END, LINK_START, Marked
-from pipelines.extraction.strings import squeeze
 
 
 @dataclass(frozen=True)
@@ -25,7 +24,7 @@ def omitted_nodes(root: LexborNode, marked: Marked) -> Omitted:
     omitted, seen = Omitted(set(), set()), set[str]()
     if not any(line for line, is_kept in zip(layout.lines, kept, strict=True) if is_kept):
         return omitted  # the main text is then the whole text
-    for nodes, line, is_kept in zip(_nodes_by_line(root), layout.lines, kept, strict=False):
+    for nodes, line, is_kept in zip(nodes_by_line(root), layout.lines, kept, strict=False):
         if not is_kept:
             omitted.boilerplate.update(nodes)
         elif line in seen:
@@ -35,7 +34,7 @@ def omitted_nodes(root: LexborNode, marked: Marked) -> Omitted:
     return omitted
 
 
-def _nodes_by_line(root: LexborNode) -> Iterator[list[int]]:
+def nodes_by_line(root: LexborNode) -> Iterator[list[int]]:
     """The text nodes of a marked tree, grouped as `read_layout` groups their text."""
     nodes: list[int] = []
     for node in root.traverse(include_text=True):
@@ -47,6 +46,12 @@ def _nodes_by_line(root: LexborNode) -> Iterator[list[int]]:
                 nodes = []
             if LINK_START in text:  # an area or frame is a line of its own
                 yield []
-        elif text in (LINK_START, LINK_END) or squeeze(text):
+        elif text in (LINK_START, LINK_END) or _is_visible(text):
             nodes.append(node.mem_id)
-    yield nodes
+    if nodes:
+        yield nodes
+
+
+def _is_visible(text: str) -> bool:
+    """`read_layout` makes no line of a zero-width space or a soft hyphen."""
+    return not text.isspace() and (text.isascii() or bool(read_layout(text).lines))
