@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 from mining.stakeholders import text_names
 from mining.stakeholders.common_words import is_ordinary
@@ -41,7 +41,7 @@ def outbound_pairs(
             continue
         pair, seen_contexts = pairs.setdefault(key, Pair(company, key)), set[object]()
         if site_of(key):
-            named = Party([key])
+            named = _site_party(key)
             spelled = (span.label for _, span in found if name_key(span.label) == compact(label_of(key)))
             pair.name = next(spelled, None)
         else:
@@ -52,6 +52,11 @@ def outbound_pairs(
                 reader = MentionReader(page.url, page.title, company, named, False, lexicon.vocabulary)
                 add_mention(pair.mentions, reader, _within_section(page, span), seen_contexts)
     return iter(pairs.values())
+
+
+@lru_cache(maxsize=10_000)
+def _site_party(site: str) -> Party:
+    return Party([site])
 
 
 def _spans(pages: Sequence[Page], parties: Parties, lexicon: Lexicon) -> dict[str, list[tuple[Page, Span]]]:

@@ -96,14 +96,17 @@ class Corpus:
         return [self.spellings[spelling].lower() for spelling in self.term_spellings.tolist()]
 
     def of(self, documents: Array) -> "Corpus":
-        """These documents alone. Spellings and terms are numbered by first use, so no other document leaves a trace."""
+        """These documents alone. No other leaves a trace: spellings are numbered by language and first use."""
         counts = np.bincount(self.passages[:, 0], minlength=self.size)
         rows = _members(counts, documents)
         passages = self.passages[rows]
         passages[:, 0] = np.repeat(np.arange(len(documents)), counts[documents])
-        used, spelling = _by_first_use(self.spelling.take(_members(self.passages[:, 2], rows)))
+        tokens = self.spelling.take(_members(self.passages[:, 2], rows))
+        used = _by_first_use(tokens)
+        used = used[np.argsort(_numbers(_numbering(list[str]()), _taken(self.languages, used)), kind="stable")]
         term_of = self.term_of[used]
-        terms, term_of[term_of >= 0] = _by_first_use(term_of[term_of >= 0])
+        terms = _by_first_use(term_of[term_of >= 0])
+        term_of[term_of >= 0] = _places(term_of[term_of >= 0], terms)
         return Corpus(
             _taken(self.openings, documents),
             _taken(self.spellings, used),
@@ -111,7 +114,7 @@ class Corpus:
             term_of,
             _taken(self.stems, terms),
             passages,
-            spelling,
+            _places(tokens, used),
         )
 
     def followed_by(self, other: "Corpus") -> "Corpus":
@@ -186,11 +189,15 @@ def _members(sizes: Array, chosen: Array) -> Array:
     return np.asarray(np.repeat(starts, sizes) + concatenated_ranges(sizes))
 
 
-def _by_first_use(ids: Array) -> tuple[Array, Array]:
-    """The distinct ids in the order in which they first occur, and the ids renumbered in that order."""
+def _by_first_use(ids: Array) -> Array:
+    """The distinct ids in the order in which they first occur."""
     first = last_of(ids[::-1], np.arange(len(ids), 0, -1, dtype=np.int32))  # counted from 1, so 0 is for unused
-    distinct = np.argsort(first)[np.count_nonzero(first == 0) :]
-    return distinct, last_of(distinct, np.arange(len(distinct), dtype=np.int32)).take(ids)
+    return np.argsort(first)[np.count_nonzero(first == 0) :]
+
+
+def _places(ids: Array, order: Array) -> Array:
+    """The index of each id in `order`."""
+    return last_of(order, np.arange(len(order), dtype=np.int32)).take(ids)
 
 
 def _taken(texts: list[str], indices: Array) -> list[str]:
