@@ -9,15 +9,16 @@ import pickle
 import subprocess
 from collections import deque
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
-from itertools import islice
 
 from pipelines.extraction.job import LENGTH_BYTES, Job, Result
+from pipelines.extraction.parser_pipes import PolledPipes, ThreadedPipes
 from pipelines.items import Content, Packed
 from storage import processes
 from storage.content_encoding import Undecodable, decode
 from storage.limits import PARSE_SECONDS
+from storage.system import system
 
 _CHECKS = 8  # of a parser within its time limit
 _SIZE = min(os.cpu_count() or 1, 6)  # more would outrun the one process that feeds them
@@ -70,7 +71,6 @@ class _Parser:
     def __init__(self, seconds: float) -> None:
         self._loop, self._seconds = asyncio.get_running_loop(), seconds
         self._tasks: deque[_Task] = deque()
-        self._buffer = memoryview(bytearray(processes.PIPE_BYTES))
         self.load = 0
         self._start()
 
@@ -80,50 +80,25 @@ class _Parser:
         self._tasks.append(task)
         self.load += _cost(task)
         url, payload, *rest = task.job
-        self._outgoing += memoryview(pickle.dumps((url, len(payload), *rest))), memoryview(payload)
-        if not self._blocked:
-            self._write()
+        self._pipes.send(pickle.dumps((url, len(payload), *rest)), payload)
 
     def stop(self) -> None:
         self._watchdog.cancel()
-        self._loop.remove_reader(self._results)
-        self._loop.remove_writer(self._jobs)
-        self._process.kill()
-        self._process.__exit__(None, None, None)
+        self._pipes.close()
 
     def _start(self) -> None:
         self._process = _new_process()
-        assert self._process.stdin and self._process.stdout
-        self._jobs, self._results = self._process.stdin.fileno(), self._process.stdout.fileno()
-        for descriptor in (self._jobs, self._results):
-            os.set_blocking(descriptor, False)
-        self._outgoing: deque[memoryview] = deque()
+        self._pipes = (PolledPipes if system.CAN_POLL_PIPES else ThreadedPipes)(self._process, self._receive)
         self._incoming = bytearray()
-        self._blocked = False
         self._checks = 0
-        self._loop.add_reader(self._results, self._read)
         self._watchdog = self._loop.call_later(self._seconds / _CHECKS, self._check_timeout)
 
-    def _write(self) -> None:
-        with suppress(BlockingIOError, BrokenPipeError):  # `_read` detects a dead process
-            written = os.writev(self._jobs, list(islice(self._outgoing, 128)))
-            while self._outgoing and written >= len(self._outgoing[0]):
-                written -= len(self._outgoing.popleft())
-            if written:
-                self._outgoing[0] = self._outgoing[0][written:]
-        if self._outgoing and not self._blocked:
-            self._loop.add_writer(self._jobs, self._write)
-        elif self._blocked and not self._outgoing:
-            self._loop.remove_writer(self._jobs)
-        self._blocked = bool(self._outgoing)
-
-    def _read(self) -> None:
-        size = os.readv(self._results, [self._buffer])
-        if not size:
+    def _receive(self, data: bytes | memoryview) -> None:
+        if not data:
             self._restart("the parser process died on it", failures=1)
             return
         incoming = self._incoming
-        incoming += self._buffer[:size]
+        incoming += data
         while len(incoming) >= (end := LENGTH_BYTES + int.from_bytes(incoming[:LENGTH_BYTES])):
             pickled, verdict, body = pickle.loads(memoryview(incoming)[LENGTH_BYTES:end])
             self._finish((Packed(pickled, verdict), body))

@@ -1,9 +1,6 @@
 """A parser process: reads jobs (a pickle, then the payload) from standard input, and writes each result in order."""
 
-import os
 import pickle
-import resource
-from contextlib import suppress
 
 from pipelines.extraction.body import extract
 from pipelines.extraction.job import LENGTH_BYTES, Job, Result
@@ -11,6 +8,7 @@ from pipelines.items import Content, first_header
 from storage import processes
 from storage.content_encoding import CUT_OFF, Undecodable, decode_checked
 from storage.limits import PARSER_BYTES
+from storage.system import system
 
 
 def parse(job: Job) -> Result:
@@ -29,10 +27,15 @@ def parse(job: Job) -> Result:
 
 
 def serve() -> None:
+<<<<<<< HEAD
     with suppress(ValueError):  # a lower limit is already set
         resource.setrlimit(resource.RLIMIT_DATA, (PARSER_BYTES, PARSER_BYTES))
     os.nice(5)  # the event loop and the writer come first, since there is only one of each
     extract("http://example.com/", b"<p>Loads the word lists while there is no page yet", "text/html")
+=======
+    system.limit_memory(PARSER_BYTES)
+    system.lower_priority()  # the event loop and the writer come first, since there is only one of each
+>>>>>>> dcb816b (Keep what differs on Windows in one package)
     jobs, results = processes.connect_to_parent()
     while True:
         try:

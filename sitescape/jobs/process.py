@@ -1,17 +1,19 @@
 """Runs one attempt of a job in a child process."""
 
 import os
-import signal
 import subprocess
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from storage.jobs import Job, Outcome
 from storage.store import StorePath
+from storage.system import system
 
 MAX_LOG_CHARACTERS = 100_000  # of each output stream
+_WAKE_SECONDS = 0.25  # on Windows, Ctrl-C does not interrupt an endless wait
 
 
 class ProcessResult(NamedTuple):
@@ -43,14 +45,16 @@ def run_process(job: Job, db: StorePath, lock: int) -> ProcessResult:
                 stdin=subprocess.DEVNULL,
                 stdout=out,
                 stderr=err,
-                pass_fds=[lock],
+                **system.inheriting(lock),
             )
         except OSError as error:
             collect_output(db)
             return ProcessResult(Outcome("failed", f"it cannot start in {job.folder}: {error.strerror}", ""))
         stopped = False
         try:
-            child.wait()
+            while child.poll() is None:
+                with suppress(subprocess.TimeoutExpired):
+                    child.wait(_WAKE_SECONDS)
         except KeyboardInterrupt:
             stopped = True
             child.terminate()  # safe, because writes to the store are transactional
@@ -84,14 +88,15 @@ def _status_and_reason(code: int, errors: str, stopped: bool) -> tuple[str, str 
         return "done", None
     if stopped:
         return "interrupted", "its runner was stopped"
-    if code < 0:
-        return "interrupted", f"the process was killed ({signal.strsignal(-code)})"
+    if cause := system.cause_of_death(code, errors):
+        return "interrupted", f"the process was killed ({cause})"
     return "failed", errors.strip().rpartition("\n")[2].removeprefix("Error: ") or f"exit status {code}"
 
 
 def _read_and_remove(path: Path) -> str:
     text = path.read_bytes().decode(errors="replace") if path.exists() else ""
-    path.unlink(missing_ok=True)
+    with suppress(PermissionError):  # on Windows, a killed job's children may still have it open
+        path.unlink(missing_ok=True)
     return text
 
 

@@ -1,13 +1,14 @@
 """Writes an output file atomically, and never over a database."""
 
+import os
 import re
 import shutil
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from storage.errors import SitescapeError, UserError
+from storage.system import system
 
 _SQLITE = b"SQLite format 3\0"
 _NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
@@ -28,9 +29,26 @@ def check_writable(out: Path) -> None:
         return
     if not out.is_file():
         raise UserError(f"{out} is not a file; name a file to write")
+    _check_not_in_use(out)
     with out.open("rb") as file:
         if file.read(len(_SQLITE)) == _SQLITE:
             raise UserError(f"{out} is a database; name another file to write")
+
+
+def _check_not_in_use(out: Path) -> None:
+    if system.is_in_use(out):
+        raise UserError(f"cannot write {out}: it is open in Excel or another program; close it and try again")
+
+
+@contextmanager
+def scratch_folder(parent: Path) -> Iterator[Path]:
+    """A temporary folder, for files that will be moved into `parent`."""
+    folder = parent / f".sitescape-{os.urandom(6).hex()}"
+    folder.mkdir(system.SCRATCH_FOLDER_MODE)
+    try:
+        yield folder
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 @contextmanager
@@ -39,12 +57,11 @@ def atomic_write(out: Path) -> Iterator[Path]:
     check_writable(out)
     target = out.resolve()
     try:
-        with TemporaryDirectory(prefix=".sitescape-", dir=target.parent) as folder:
-            temporary = Path(folder, out.name)
+        with scratch_folder(target.parent) as folder:
+            temporary = folder / out.name
             yield temporary
-            if target.exists():
-                shutil.copymode(target, temporary)
-            temporary.replace(target)
+            _check_not_in_use(out)
+            system.replace_file(temporary, target)
     except OSError as error:
         raise SitescapeError(f"cannot write {out}: {error.strerror or error}") from error
 
@@ -60,8 +77,8 @@ def atomic_folder(out: Path) -> Iterator[Path]:
         if exists and (not target.is_dir() or any(target.iterdir())):
             raise UserError(f"{out} exists; name a new or empty folder")
         # An existing folder is filled and not replaced, since it may be a mount point or the current folder.
-        with TemporaryDirectory(prefix=".sitescape-", dir=target if exists else target.parent) as scratch:
-            temporary = Path(scratch, "folder")
+        with scratch_folder(target if exists else target.parent) as scratch:
+            temporary = scratch / "folder"
             temporary.mkdir()
             yield temporary
             if exists:
