@@ -9,15 +9,16 @@ from concurrent.futures import Future, wait
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any, TypeVar
 
-import uvloop
 from scrapy.crawler import AsyncCrawlerRunner, Crawler
 from scrapy.settings import Settings
+from scrapy.utils.misc import load_object
 
 from crawler.log import scrapy_logging
 from crawler.options import CrawlOptions
 from crawler.spiders.base import SessionSpider
 from crawler.stock.given import with_environment
 from crawler.stock.refusals import apply
+from storage.system import system
 
 S = TypeVar("S", bound=SessionSpider[Any])
 
@@ -33,7 +34,9 @@ def run_spider(spider: type[S], watch: Callable[[S], None] | None = None, /, **a
 
     def work() -> None:
         try:
-            outcome.set_result(uvloop.run(_crawl(spider, settings, arguments, stop, watch)))
+            with asyncio.Runner(loop_factory=load_object(system.EVENT_LOOP)) as loop:
+                crawled = loop.run(_crawl(spider, settings, arguments, stop, watch))
+            outcome.set_result(crawled)
         except BaseException as error:
             outcome.set_exception(error)
 

@@ -1,12 +1,13 @@
 """The Scrapy project's settings. Our spiders add their scheduler, downloader and pipelines: see `crawler.stock`."""
 
 from crawler.downloader.user_agent import user_agent
+from storage.system import system
 
 BOT_NAME = "sitescape"
 SPIDER_MODULES = ["crawler.spiders"]
 
 TWISTED_REACTOR_ENABLED = False
-ASYNCIO_EVENT_LOOP = "uvloop.Loop"
+ASYNCIO_EVENT_LOOP = system.EVENT_LOOP
 
 TELNETCONSOLE_ENABLED = False
 REMOTE_CONTROL_ENABLED = False

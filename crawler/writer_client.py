@@ -4,7 +4,6 @@ import logging
 import os
 import pickle
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Self
 
@@ -48,9 +47,7 @@ class WriterClient:
         return reason
 
     def close(self) -> None:
-        self._process.kill()
-        with suppress(BrokenPipeError):
-            self._process.__exit__(None, None, None)
+        processes.stop(self._process)
 
     def _call(self, method: str, *arguments: object) -> Any:
         calls, replies = self._process.stdin, self._process.stdout
@@ -61,7 +58,7 @@ class WriterClient:
             while (reply := pickle.load(replies))[0] == "log":
                 name, level, message = reply[1]
                 logging.getLogger(name).log(level, "%s", message)
-        except (BrokenPipeError, EOFError, pickle.UnpicklingError):
+        except (OSError, EOFError, pickle.UnpicklingError):
             advice = "nothing stored is lost: run the same command again"
             raise SitescapeError(f"the process that writes the store has died; {advice}") from None
         if reply[0] == "error":

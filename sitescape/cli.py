@@ -15,6 +15,7 @@ import click
 
 from sitescape.commands import SECTIONS
 from storage.errors import SitescapeError
+from storage.system import system
 
 _UNSHORTENED = 1000  # click cuts a command's summary at this length, and wraps one that is set explicitly
 
@@ -81,11 +82,13 @@ def main() -> None:
     # A command is short-lived and creates few cycles, so garbage collection at import and exit is wasted.
     gc.set_threshold(200_000, 20, 20)
     atexit.register(gc.freeze)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")  # also under cron, whose locale may be ASCII
+    signal.signal(system.STOP_SIGNAL, signal.default_int_handler)
+    # The same bytes everywhere: cron's locale may be ASCII, and Windows writes to a file in a legacy code page.
+    for stream, errors in ((sys.stdout, "strict"), (sys.stderr, "backslashreplace")):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors=errors, newline="\n")
     try:
-        sitescape(prog_name="sitescape", obj=_configure_logging)
+        sitescape(prog_name="sitescape", obj=_configure_logging, windows_expand_args=False)  # '*.io' is no file
     except SitescapeError as error:
         _fail(error, error.exit_status)
     except (OSError, sqlite3.DatabaseError) as error:

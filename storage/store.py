@@ -5,8 +5,10 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
+from urllib.parse import quote
 
 from storage.errors import SitescapeError, UserError
+from storage.system import system
 
 APPLICATION_ID = 0x53495445  # "SITE"
 FORMAT = 2
@@ -103,13 +105,14 @@ def _connect_read_only(path: StorePath) -> sqlite3.Connection:
         return _open(path, "immutable=1")
     if _beside(path, "-shm").exists():
         return _open(path, "mode=ro")
-    db = _open(path, "mode=ro&vfs=unix-none")
+    db = _open(path, f"mode=ro&vfs={system.LOCKLESS_SQLITE_VFS}")
     db.execute("pragma locking_mode = exclusive")  # keeps the log's index in memory; this VFS takes no lock
     return db
 
 
 def _open(path: StorePath, access: str) -> sqlite3.Connection:
-    uri = f"{Path(path).absolute().as_uri()}?{access}"
+    # Not `as_uri`, which names the server of a Windows network folder as a host; SQLite refuses that.
+    uri = f"file:{quote(bytes(Path(path).absolute()), safe='')}?{access}"
     return sqlite3.connect(uri, uri=True, timeout=30, isolation_level=None, check_same_thread=False)
 
 

@@ -11,6 +11,7 @@ from cryptography.hazmat.primitives.serialization import Encoding, pkcs7
 from cryptography.x509.oid import AuthorityInformationAccessOID
 from OpenSSL import crypto
 
+from storage.system import system
 from storage.web.urls import host_of, resolve
 
 _MAX_FETCHES = 5  # for one chain
@@ -35,7 +36,7 @@ class ChainCompleter:
 
     @cached_property
     def context(self) -> ssl.SSLContext:
-        context = ssl.create_default_context()
+        context = _default_context()
         context.verify_flags &= ~ssl.VERIFY_X509_PARTIAL_CHAIN  # or an intermediate would be a trust anchor
         return context
 
@@ -60,6 +61,9 @@ class ChainCompleter:
         roots, paths = crypto.X509Store(), ssl.get_default_verify_paths()
         if paths.cafile or paths.capath:
             roots.load_locations(paths.cafile, paths.capath)
+        for root in _default_context().get_ca_certs(binary_form=True):  # Windows keeps its roots in no file
+            with suppress(crypto.Error):
+                roots.add_cert(crypto.load_certificate(crypto.FILETYPE_ASN1, root))
         return roots
 
     def _verified(self, certificates: list[x509.Certificate]) -> list[crypto.X509]:
@@ -80,6 +84,13 @@ class ChainCompleter:
             with suppress(*_INVALID):
                 return load(data)
         return []
+
+
+def _default_context() -> ssl.SSLContext:
+    context = ssl.create_default_context()
+    if system.EXTRA_ROOTS:
+        context.load_verify_locations(system.EXTRA_ROOTS)
+    return context
 
 
 def _issuer_urls(certificate: x509.Certificate) -> list[str]:

@@ -1,7 +1,6 @@
 """aiohttp's connection pool, with our response parser and within the limit on open files."""
 
 import asyncio
-import resource
 from functools import partial
 from typing import Any, cast
 
@@ -13,6 +12,7 @@ from aiohttp.http import RawResponseMessage
 from multidict import CIMultiDict, CIMultiDictProxy
 
 from crawler.downloader.response_parser import BadResponse, Head, ResponseParser
+from storage.system import system
 
 _WANTED_FILES = 10_000
 _OTHER_FILES = 80  # the store, the parsers' pipes, the event loop, imports and network checks
@@ -165,8 +165,4 @@ def max_concurrency() -> int:
 
     Each takes up to two sockets while it connects, and one more stays open for the site's next request.
     """
-    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    wanted = _WANTED_FILES if hard == resource.RLIM_INFINITY else min(_WANTED_FILES, hard)
-    if 0 <= soft < wanted:
-        resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
-    return max(1, (wanted - _OTHER_FILES) // 3)
+    return max(1, (system.allow_open_files(_WANTED_FILES) - _OTHER_FILES) // 3)

@@ -7,6 +7,7 @@ from enum import Enum, auto
 import aiohttp
 
 from crawler.downloader.address_guard import PrivateAddress
+from storage.system import system
 
 _NO_ROUTE = (errno.ENETUNREACH, errno.ENETDOWN, errno.EADDRNOTAVAIL)
 _NO_RESOURCES = (errno.EMFILE, errno.ENFILE, errno.ENOBUFS)
@@ -74,7 +75,8 @@ def translate_error(error: Exception) -> Exception:
                 "its name does not resolve", Cause.NO_DNS if error.errno == socket.EAI_AGAIN else Cause.NO_NAME
             )
         case aiohttp.ClientConnectorError():
-            return FetchError("it accepts no connection", Cause.NO_ROUTE if error.errno in _NO_ROUTE else Cause.REFUSED)
+            no_route = error.errno in _NO_ROUTE or getattr(error.os_error, "winerror", 0) in system.NO_ROUTE_CODES
+            return FetchError("it accepts no connection", Cause.NO_ROUTE if no_route else Cause.REFUSED)
         case TimeoutError():
             return FetchError("it took too long to answer", Cause.TIMEOUT)
         case ValueError():

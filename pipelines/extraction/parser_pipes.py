@@ -20,7 +20,8 @@ class PolledPipes:
     """Watched by the event loop itself, which costs least."""
 
     def __init__(self, process: Popen[bytes], receive: Receiver) -> None:
-        assert process.stdin and process.stdout and sys.platform != "win32"
+        assert sys.platform != "win32"  # for mypy
+        assert process.stdin and process.stdout
         self._process, self._receive, self._loop = process, receive, asyncio.get_running_loop()
         self._input, self._output = process.stdin.fileno(), process.stdout.fileno()
         for descriptor in (self._input, self._output):
@@ -42,6 +43,7 @@ class PolledPipes:
         processes.stop(self._process)
 
     def _write(self) -> None:
+        assert sys.platform != "win32"
         with suppress(BlockingIOError, BrokenPipeError):  # `_read` detects a dead process
             written = os.writev(self._input, list(islice(self._outgoing, 128)))
             while self._outgoing and written >= len(self._outgoing[0]):
@@ -55,6 +57,7 @@ class PolledPipes:
         self._blocked = bool(self._outgoing)
 
     def _read(self) -> None:
+        assert sys.platform != "win32"
         self._receive(self._buffer[: os.readv(self._output, [self._buffer])])
 
 

@@ -9,7 +9,7 @@ import pickle
 import subprocess
 from collections import deque
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
 from pipelines.extraction.job import LENGTH_BYTES, Job, Result
@@ -44,8 +44,7 @@ def started_early(*, large: bool) -> Iterator[None]:
         for process in started:
             with suppress(ValueError):  # a pool has taken it
                 _ready.remove(process)
-                with process:
-                    process.kill()
+                processes.stop(process)
 
 
 class ParserPool:

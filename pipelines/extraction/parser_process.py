@@ -27,15 +27,9 @@ def parse(job: Job) -> Result:
 
 
 def serve() -> None:
-<<<<<<< HEAD
-    with suppress(ValueError):  # a lower limit is already set
-        resource.setrlimit(resource.RLIMIT_DATA, (PARSER_BYTES, PARSER_BYTES))
-    os.nice(5)  # the event loop and the writer come first, since there is only one of each
-    extract("http://example.com/", b"<p>Loads the word lists while there is no page yet", "text/html")
-=======
     system.limit_memory(PARSER_BYTES)
     system.lower_priority()  # the event loop and the writer come first, since there is only one of each
->>>>>>> dcb816b (Keep what differs on Windows in one package)
+    extract("http://example.com/", b"<p>Loads the word lists while there is no page yet", "text/html")
     jobs, results = processes.connect_to_parent()
     while True:
         try:

@@ -8,6 +8,7 @@ from sitescape.jobs.runner import JobRun, run_jobs, serve_jobs
 from sitescape.jobs.timetable import JobSummary, add_job, list_jobs, remove_job
 from storage.errors import UserError
 from storage.store import DEFAULT_PATH, StorePath
+from storage.system import system
 
 
 def schedule(db: StorePath = DEFAULT_PATH) -> list[JobSummary]:
@@ -38,10 +39,16 @@ def schedule_add(
     'Europe/Berlin'
     """
     try:
-        words = shlex.split(arguments) if isinstance(arguments, str) else arguments
+        words = _split(arguments) if isinstance(arguments, str) else arguments
     except ValueError as error:
         raise UserError(f"cannot parse the command {arguments!r}: {error}") from None
     add_job(name, cron, words, db, timezone=timezone, replace=replace)
+
+
+def _split(command: str) -> list[str]:
+    words = shlex.shlex(command, posix=True)
+    words.whitespace_split, words.commenters, words.escape = True, "", system.SHELL_ESCAPE
+    return list(words)
 
 
 def schedule_remove(name: str, db: StorePath = DEFAULT_PATH) -> None:

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from sitescape.demo_market.inputs import input_files
 from sitescape.demo_market.tour import TITLE, run_tour
@@ -12,6 +11,8 @@ from storage import demo as demo_marker
 from storage import store
 from storage.errors import SitescapeError, UserError
 from storage.files.digests import sha256_of
+from storage.files.output import scratch_folder
+from storage.system import system
 
 
 @dataclass(frozen=True)
@@ -29,8 +30,8 @@ def demo(db: store.StorePath = store.DEFAULT_PATH, progress: Callable[[str], Non
     db = Path(db)
     if not db.parent.is_dir():
         raise UserError(f"cannot make {db}: there is no folder {db.parent}")
-    with TemporaryDirectory(prefix=".sitescape-", dir=db.parent.resolve()) as scratch:
-        folder, inputs = Path(scratch), input_files()
+    with scratch_folder(db.parent.resolve()) as folder:
+        inputs = input_files()
         for name, text in inputs.items():
             (folder / name).write_text(text, encoding="utf-8")
         run_tour(folder, progress)
@@ -56,7 +57,7 @@ def _move_to_free_path(file: Path, folder: Path, replaceable: set[str]) -> Path:
     free = (
         path
         for path in _candidate_paths(folder / file.name)
-        if not path.exists() or (path.is_file() and sha256_of(path) in replaceable)
+        if not path.exists() or (path.is_file() and not system.is_in_use(path) and sha256_of(path) in replaceable)
     )
     return file.replace(next(free))
 

@@ -32,8 +32,9 @@ class Server:
 
         def run() -> None:
             try:
-                with listener:
-                    asyncio.run(self._serve(Workbench(db), listener, token, ready))
+                # Windows' default loop stops listening when a client resets its connection before it is accepted.
+                with listener, asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+                    runner.run(self._serve(Workbench(db), listener, token, ready))
             except BaseException as error:
                 if ready.done():
                     raise

@@ -1,27 +1,26 @@
 """Reads the sheets of a workbook in memory proportional to the size of the file."""
 
 import subprocess
-import sys
 import zipfile
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from storage import limits
+from storage import limits, processes
 from storage.errors import UserError
 from storage.files.html_tables import is_html, read_html_tables
 from storage.files.hyperlinks import LinkedText, Links, ods_links, xlsx_formula_links
+from storage.system import system
 
 _MARGIN = 30  # columns on each side of the area in use that are searched for formulas without results
 
 # Calamine allocates the whole rectangle around a sheet's cells, in every format, and aborts the process if it cannot.
 # So a child process with a memory limit loads the sheets first, and prints a line for each that fits.
 _TRIAL_LOAD = """
-import resource, sys
 from python_calamine import CalamineWorkbook
-resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-resource.setrlimit(resource.RLIMIT_DATA, (int(sys.argv[2]), resource.getrlimit(resource.RLIMIT_DATA)[1]))
+from storage.system import system
+system.limit_memory(int(sys.argv[2]))
 workbook = CalamineWorkbook.from_path(sys.argv[1])
 for name in workbook.sheet_names:
     workbook.get_sheet_by_name(name, load_merged_cells=False)
@@ -98,6 +97,7 @@ def _unpacked_size(path: Path) -> int:
 @lru_cache(maxsize=8)
 def _first_oversized_sheet(path: Path, _modified: int, memory: int) -> int | None:
     """Cached, since finding a table's header may open the workbook several times."""
-    command = [sys.executable, "-P", "-c", _TRIAL_LOAD, str(path), str(memory)]
+    command = processes.python_command(_TRIAL_LOAD, str(path), str(memory))
     trial = subprocess.run(command, capture_output=True, check=False)
-    return trial.stdout.count(b"\n") if trial.returncode < 0 else None
+    aborted = system.cause_of_death(trial.returncode, trial.stderr.decode(errors="replace"))
+    return trial.stdout.count(b"\n") if aborted else None

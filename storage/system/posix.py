@@ -1,17 +1,16 @@
 """Linux and other POSIX systems."""
 
-import sys
-
-assert sys.platform != "win32"
-
 import fcntl
 import os
 import resource
 import signal
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
+
+assert sys.platform != "win32"  # for mypy
 
 EVENT_LOOP = "uvloop.Loop"
 CAN_POLL_PIPES = True

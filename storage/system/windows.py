@@ -1,14 +1,11 @@
 """Windows 10 and later. `posix` describes each name."""
 
-import sys
-
-assert sys.platform == "win32"
-
 import ctypes
 import logging
 import os
 import signal
 import subprocess
+import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -17,6 +14,8 @@ from pathlib import Path
 from typing import Any
 
 import certifi
+
+assert sys.platform == "win32"  # for mypy
 
 EVENT_LOOP = "asyncio.ProactorEventLoop"  # the selector loop has at most 512 sockets, and no subprocess for Playwright
 CAN_POLL_PIPES = False

@@ -13,6 +13,7 @@ from crawler.downloader.rendering.errors import RenderError, TabLost
 from crawler.downloader.rendering.installation import find_chromium
 from crawler.downloader.rendering.tab import Tab
 from storage import limits
+from storage.system import system
 
 # Whatever interception misses goes to a proxy whose name, like every other name and address, does not resolve.
 NO_NETWORK = (
@@ -86,7 +87,7 @@ class Chromium:
             executable_path=find_chromium(),
             args=[*_FLAGS, f"--user-agent={self._user_agent}"],
             ignore_default_args=["--disable-popup-blocking", "--disable-ipc-flooding-protection"],
-            chromium_sandbox=os.geteuid() != 0,  # Chromium has none for root
+            chromium_sandbox=not system.is_root(),  # Chromium has none for root
             env={name: value for name, value in os.environ.items() if not _may_be_secret(name)},
             handle_sigint=False,  # Ctrl-C is for the crawl, which then closes the browser
         )

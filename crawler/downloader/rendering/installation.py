@@ -4,12 +4,12 @@ import os
 import shutil
 from importlib.util import find_spec
 
-_PROGRAMS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chromium-headless-shell")
+from storage.system import system
 
 
 def find_chromium() -> str | None:
     named = os.environ.get("SITESCAPE_CHROMIUM")
-    return next(filter(None, map(shutil.which, [named] if named else _PROGRAMS)), None)
+    return next(filter(None, map(shutil.which, [named] if named else system.BROWSERS)), None)
 
 
 def what_to_install() -> str | None:
@@ -22,6 +22,6 @@ def what_to_install() -> str | None:
         steps.append(
             "correct SITESCAPE_CHROMIUM, which names no program"
             if named
-            else "install Chromium (apt install chromium), or name it in SITESCAPE_CHROMIUM"
+            else f"{system.INSTALL_BROWSER}, or name it in SITESCAPE_CHROMIUM"
         )
     return "; and ".join(steps) or None

@@ -34,9 +34,11 @@ def install(model: Model, folder: Path, source: Path | None = None) -> None:
         origin = source.resolve().name if source else model.repository
         digest = sha256_of(source / WEIGHTS) if source else model.sha256[WEIGHTS]
         (unfinished / NAME).write_text(f"{origin}@{digest[:8]}", "utf-8")
-        for replaced in (target, downloads):
-            shutil.rmtree(replaced, ignore_errors=True)
+        shutil.rmtree(downloads, ignore_errors=True)
+        if target.exists():
+            target.rename(downloads)  # on Windows this fails while the model is in use, and leaves it whole
         unfinished.rename(target)
+        shutil.rmtree(downloads, ignore_errors=True)
 
 
 def _download(model: Model, folder: Path) -> None:

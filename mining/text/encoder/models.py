@@ -59,4 +59,4 @@ def models_folder() -> Path | None:
     named = os.environ.get(VARIABLE, "").strip()
     if named.lower() == "off":
         return None
-    return Path(named).expanduser().absolute() if named else user_cache_path("sitescape") / "models"
+    return Path(named).expanduser().absolute() if named else user_cache_path("sitescape", appauthor=False) / "models"
