@@ -23,14 +23,18 @@ def in_array(n: int) -> str:
 
 def write(db: sqlite3.Connection, statement: str, rows: Sequence[Sequence[object]]) -> None:
     """Run `statement` with `{values}` replaced by the rows."""
-    if not rows:
-        return
-    row, start = f"({','.join('?' * len(rows[0]))})", 0
+    start = 0
     for size in _CHUNKS:
         while len(rows) - start >= size:
-            values = f"values {','.join([row] * size)}"
-            db.execute(statement.format(values=values), list(chain.from_iterable(rows[start : start + size])))
+            write_at_once(db, statement, rows[start : start + size])
             start += size
+
+
+def write_at_once(db: sqlite3.Connection, statement: str, rows: Sequence[Sequence[object]]) -> None:
+    """`write` in as few statements as possible, each of which is likely to be compiled anew."""
+    for start in range(0, len(rows), _CHUNKS[0]):
+        chunk, row = rows[start : start + _CHUNKS[0]], f"({','.join('?' * len(rows[0]))})"
+        db.execute(statement.format(values=f"values {','.join([row] * len(chunk))}"), list(chain.from_iterable(chunk)))
 
 
 def read(db: sqlite3.Connection, columns: str, source: str, *parameters: object) -> list[Any]:

@@ -4,9 +4,9 @@ import json
 import sqlite3
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from itertools import chain, count
 from operator import attrgetter, itemgetter
-from typing import NamedTuple
 
 from crawler.recording import duplicates, rejudging
 from crawler.recording.revisions import is_rejudged, replaces_in_place
@@ -22,10 +22,12 @@ from storage.web.urls import key_of
 _ID, _KEY = attrgetter("id"), itemgetter(0)
 
 
-class WrittenPage(NamedTuple):
+@dataclass(slots=True)
+class WrittenPage:
     item: PageItem
     node: Node
     targets: dict[str, Node]  # by URL as the page spells it
+    already_ranked: bool = False  # a strategy has ranked it, and only its noise has changed since
 
 
 class PageWriter:
@@ -68,13 +70,17 @@ class PageWriter:
             version = self._version(page, before, links_hash)
             versions.append((page, version))
             rows.append(self._page(page, version, links_hash, 0 if before else next(self._orders)))
-        same = self._unchanged(versions, known)
+            page.already_ranked = before is not None and _is_already_ranked(before, version, links_hash)
+        same_links = self._with_same_anchors(batch, rows, known)
+        comparable = set() if self.amend else same_links
+        same = {v.url_id for _, v in versions if v.url_id in comparable and _is_same(known[v.url_id].version, v)}
         changed = [(page, version) for page, version in versions if page.node.id not in same]
         replaced = [(known[new.url_id].version, new) for _, new in changed if new.url_id in known]
-        orphans, old_links = self._retire(replaced) if replaced else ([], set())
-        pages.add_versions(self.db, [version for _, version in changed])
+        orphans = self._retire(replaced) if replaced else []
+        old_links = links.remove(self.db, relinked) if (relinked := known.keys() - same_links) else set()
+        pages.add_versions(self.db, [version for _, version in changed], [old for old, _ in replaced])
         pages.save(self.db, rows, visited=not self.amend)
-        new_links = self._link([page for page, _ in changed])
+        new_links = self._link([page for page in batch if page.node.id not in same_links])
         duplicates.mark(self.db, orphans + [_fingerprint(page) for page, v in changed if v.verdict == verdicts.PAGE])
         if not self.amend:
             bodies.save(
@@ -93,15 +99,12 @@ class PageWriter:
                 self.db, [(rejudged[v.id], v, page.node.site_id) for page, v in changed if v.id in rejudged]
             )
 
-    def _unchanged(self, versions: list[tuple[WrittenPage, Version]], known: dict[int, StoredPage]) -> set[int]:
-        """The pages of which only the body differs, as by a token in a script."""
+    def _with_same_anchors(self, batch: list[WrittenPage], rows: list[Page], known: dict[int, StoredPage]) -> set[int]:
+        """The pages whose rows of `link` need not be written again."""
         anchors = {
-            page.node.id: [[page.targets[anchor.url].id, *anchor[1:]] for anchor in page.item.content.anchors]
-            for page, version in versions
-            if (before := known.get(page.node.id))
-            and before.links_hash is not None
-            and not self.amend
-            and before.version == version._replace(fetched_at=before.version.fetched_at)
+            row.url_id: [[page.targets[anchor.url].id, *anchor[1:]] for anchor in page.item.content.anchors]
+            for page, row in zip(batch, rows, strict=True)
+            if row.url_id in known and known[row.url_id].links_hash == row.links_hash
         }
         stored = links.by_source(self.db, anchors) if anchors else {}
         return {id for id, own in anchors.items() if own == stored.get(id, [])}
@@ -110,22 +113,18 @@ class PageWriter:
         url_index.update_spellings(self.db, [(page.node.id, page.item.url) for page in batch])
         sites.add_pages(self.db, Counter(page.node.site_id for page in batch))
 
-    def _retire(self, replaced: list[tuple[Version, Version]]) -> tuple[list[Fingerprint], set[tuple[int, int]]]:
-        url_ids = [old.url_id for old, _ in replaced]
-        orphans = duplicates.unmark(self.db, url_ids)
+    def _retire(self, replaced: list[tuple[Version, Version]]) -> list[Fingerprint]:
         for old, new in replaced:
             if self.amend and old.text != new.text:
                 bodies.recompress(self.db, old.id, new.text)
-        pages.unindex_versions(self.db, [old.id for old, new in replaced if old.id == new.id], delete=True)
-        pages.unindex_versions(self.db, [old.id for old, new in replaced if old.id != new.id], delete=False)
-        return orphans, links.remove(self.db, url_ids)
+        return duplicates.unmark(self.db, [old.url_id for old, _ in replaced])
 
     def _link(self, batch: list[WrittenPage]) -> list[links.LinkRow]:
         rows: list[links.LinkRow] = []
         between_sites: dict[tuple[int, int], int] = {}
-        for item, node, targets in batch:
-            source, site = node.id, node.site_id
-            for position, (url, text, context, heading, region, rel) in enumerate(item.content.anchors):
+        for page in batch:
+            source, site, targets = page.node.id, page.node.site_id, page.targets
+            for position, (url, text, context, heading, region, rel) in enumerate(page.item.content.anchors):
                 target = targets[url]
                 rows.append((source, position, target.id, text, context, heading, region, rel))
                 if target.site_id != site:
@@ -186,6 +185,21 @@ class PageWriter:
         whole = version.verdict == verdicts.PAGE and not version.error and not version.truncated
         fetch = page.node.id, version.id, self.run_id, order, item.fetched_at, depth
         return Page(*fetch, *(validators if whole else (None, None, None)), links_hash, item.content.sketch)
+
+
+def _is_same(old: Version, new: Version) -> bool:
+    """Whether only their bodies differ, as by a token in a script."""
+    return old == new._replace(fetched_at=old.fetched_at)
+
+
+def _is_already_ranked(before: StoredPage, new: Version, links_hash: int) -> bool:
+    old = before.version
+    return (
+        before.relevance is not None
+        and before.links_hash == links_hash
+        and not old.truncated
+        and (old.id, old.verdict, old.nofollow, old.language) == (new.id, new.verdict, new.nofollow, new.language)
+    )
 
 
 def _fingerprint(page: WrittenPage) -> Fingerprint:

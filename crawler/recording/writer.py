@@ -236,7 +236,9 @@ class CrawlWriter:
         outcomes = [outcome_of(page.item.entry, page.item.content) for page in fetched if page.item.entry]
         self._record_states(outcomes + others, spending)
         if self._expander:
-            self._expander.expand([_visit(page) for page in fetched])
+            # A refresh treats a page with only a new timestamp as it treats one that was not modified.
+            skipping = self.crawl.round.refresh and not self._spider
+            self._expander.expand([_visit(page) for page in fetched if not (skipping and page.already_ranked)])
             for page in own:
                 if page.node.depth == 0:
                     self._sitemaps.follow(page.item, page.node)

@@ -2,6 +2,7 @@
 
 import sqlite3
 from collections.abc import Collection, Iterable, Sequence
+from operator import itemgetter
 from typing import NamedTuple
 
 from storage import bulk
@@ -53,11 +54,12 @@ class Page(NamedTuple):
 
 
 class StoredPage(NamedTuple):
-    """A page's latest version, with the time of its last fetch and the hash of its links."""
+    """A page's latest version, with what `page` says of it."""
 
     version: Version
     fetched_at: str
     links_hash: int | None
+    relevance: float | None
 
 
 # In a statement on `page`: it is the site's own page.
@@ -68,34 +70,30 @@ _VERSION = ", ".join(f"v.{name}" for name in Version._fields)
 
 def load(db: sqlite3.Connection, url_ids: Iterable[int]) -> dict[int, StoredPage]:
     source = "json_each(?) cross join page on page.url_id = value cross join page_version as v on v.id = version_id"
-    rows = bulk.read(db, f"page.fetched_at, links_hash, {_VERSION}", source, bulk.array(url_ids))
-    return {row[3]: StoredPage(Version._make(row[2:]), *row[:2]) for row in rows}
+    rows = bulk.read(db, f"page.fetched_at, links_hash, relevance, {_VERSION}", source, bulk.array(url_ids))
+    return {row[4]: StoredPage(Version._make(row[3:]), *row[:3]) for row in rows}
 
 
-def add_versions(db: sqlite3.Connection, versions: Sequence[Version]) -> None:
+def add_versions(db: sqlite3.Connection, versions: Sequence[Version], superseded: Sequence[Version] = ()) -> None:
+    """Add versions, which take the place of the superseded ones in the index. One with the same id is overwritten."""
     columns = ", ".join((*Version._fields[:-2], *main_text.Parts._fields, "text"))
     rows = [(*version[:-2], *main_text.split(version.main_text, version.text), version.text) for version in versions]
+    if overwritten := {version.id for version in superseded}.intersection(version.id for version in versions):
+        db.execute(f"delete from page_version where id {bulk.IN_ARRAY}", (bulk.array(overwritten),))
     bulk.write(db, f"insert or fail into page_version ({columns}) {{values}}", rows)
-    _index(db, (version.id for version in versions))
+    _index(db, _indexed(superseded), _indexed(versions))
 
 
-def _index(db: sqlite3.Connection, version_ids: Iterable[int]) -> None:
-    db.execute(
-        f"""insert or fail into page_search (rowid, title, text)
-        select id, title, text from page_version where id {bulk.IN_ARRAY} and verdict = 'page'""",
-        (bulk.array(version_ids),),
-    )
+def _indexed(versions: Sequence[Version]) -> set[tuple[int, str, str]]:
+    return {(version.id, version.title, version.text) for version in versions if version.verdict == "page"}
 
 
-def unindex_versions(db: sqlite3.Connection, ids: Collection[int], *, delete: bool) -> None:
-    """Remove versions from the full-text index. With `delete`, also delete their rows so that they can be rewritten."""
-    db.execute(
-        f"""insert into page_search (page_search, rowid, title, text)
-        select 'delete', id, title, text from page_version where id {bulk.IN_ARRAY} and verdict = 'page'""",
-        (bulk.array(ids),),
-    )
-    if delete:
-        db.execute(f"delete from page_version where id {bulk.IN_ARRAY}", (bulk.array(ids),))
+def _index(db: sqlite3.Connection, old: set[tuple[int, str, str]], new: set[tuple[int, str, str]]) -> None:
+    """FTS5 starts a segment with each statement, and whenever the rowid falls. So this is one statement, in order."""
+    rows: list[tuple[object, ...]] = [(*entry, "delete") for entry in old - new]
+    rows += [(*entry, None) for entry in new - old]
+    rows.sort(key=itemgetter(0))
+    bulk.write_at_once(db, "insert or fail into page_search (rowid, title, text, page_search) {values}", rows)
 
 
 def save_fetch_times(db: sqlite3.Connection, rows: Sequence[tuple[int, str]]) -> None:
@@ -151,7 +149,8 @@ def restore_content(db: sqlite3.Connection, failed: Version) -> bool:
     db.execute(query, (failed.id,))
     query = "update page set version_id = ?, fetched_at = ?, links_hash = null, sketch = null where url_id = ?"
     db.execute(query, (id, fetched_at, failed.url_id))
-    _index(db, [id])
+    query = "insert into page_search (rowid, title, text) select id, title, text from page_version where id = ?"
+    db.execute(query, (id,))
     return True
 
 

@@ -1,6 +1,7 @@
 """The views show the latest of everything, while noise does not grow the store."""
 
 import sitescape
+from crawler.strategies.focused import Focused
 from tests.web import link, page, star
 
 OPTIONS = {"delay": 0, "strategy": "breadth-first", "patience": 0}
@@ -55,6 +56,29 @@ def test_tokens_in_links_and_fields_make_no_version_and_a_fields_date_is_reporte
     web.pages = week(3, "0c1d2e3f4a", "pL4cV9nD2sGh7JkQ1wEr6TyU", "9 June 2031")
     sitescape.crawl(db=project.db, refresh=True)
     assert project.rows("select before, after from changes") == [("day: 3 May 2031", "day: 9 June 2031")]
+
+
+def test_a_new_timestamp_is_indexed_without_ranking_the_page_again_but_a_new_link_is_followed(
+    project, web, monkeypatch
+):
+    def week(time, more=""):
+        stamp = f"<p>Page generated at 2027-01-02 {time}</p>"
+        return {
+            "http://a.test/": page("Anvils", f"<p>We forge anvils.</p>{link('/tongs')}{stamp}"),
+            "http://a.test/tongs": page("Tongs", f"<p>We forge tongs.{more}</p>{stamp}"),
+            "http://a.test/new": page("Hammers", "<p>We forge hammers.</p>"),
+        }
+
+    web.pages = week("10:00:01")
+    sitescape.crawl(["http://a.test/"], project.db, delay=0)
+    web.pages, ranked, rank = week("11:22:33", "<a href=/new></a>"), [], Focused.rank
+    monkeypatch.setattr(
+        Focused, "rank", lambda self, visits: ranked.extend(v.url for v in visits) or rank(self, visits)
+    )
+    sitescape.crawl(db=project.db, refresh=True)
+    assert ranked == ["http://a.test/tongs", "http://a.test/new"]
+    assert [len(sitescape.find(f'"{time}"', project.db)) for time in ("10 00 01", "11 22 33")] == [0, 2]
+    assert project.rows("insert into page_search (page_search) values ('integrity-check')") == []
 
 
 def test_a_refresh_after_a_review_or_a_new_seed_keeps_the_waiting_links(project, web):
