@@ -5,16 +5,46 @@ Importing them is most of the time of a short command. Sitescape's own modules a
 
 import multiprocessing
 import os
+import signal
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import psutil
+import pytest
+
+WINDOWS = sys.platform == "win32"
+posix_only = pytest.mark.skipif(WINDOWS, reason="needs a POSIX call")
+
 _LIBRARIES = "pytest scrapy.crawler scrapy.core.engine aiohttp scipy.sparse.linalg scipy.fft sklearn.svm networkx bs4"
 
-_processes = multiprocessing.get_context("forkserver")
-_processes.set_forkserver_preload(_LIBRARIES.split())
+if not WINDOWS:
+    _processes = multiprocessing.get_context("forkserver")
+    _processes.set_forkserver_preload(_LIBRARIES.split())
+
+
+def start_command(command, folder):
+    """In a session or a console of its own."""
+    apart = {"creationflags": subprocess.CREATE_NO_WINDOW} if WINDOWS else {"start_new_session": True}
+    return subprocess.Popen(command, cwd=folder, stderr=subprocess.PIPE, encoding="utf-8", **apart)
+
+
+def stop_command(process, how):
+    """Send SIGINT, SIGTERM or SIGKILL to a started command and its children, or do the like on Windows."""
+    if not WINDOWS:
+        os.killpg(process.pid, signal.Signals[how])
+    elif how == "SIGKILL":
+        parent = psutil.Process(process.pid)
+        for each in [parent, *parent.children(recursive=True)]:
+            with suppress(psutil.Error):
+                each.kill()
+    else:
+        event = signal.CTRL_C_EVENT if how == "SIGINT" else signal.CTRL_BREAK_EVENT
+        console = Path(__file__).parent / "windows/console.py"
+        subprocess.run([sys.executable, console, str(process.pid), str(int(event))], check=True)
 
 
 def run_command(arguments, folder):

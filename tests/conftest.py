@@ -8,7 +8,7 @@ from contextlib import closing
 import pytest
 from hypothesis import settings
 
-from tests.command import run_command
+from tests.command import WINDOWS, run_command, start_command
 from tests.web import Web
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
@@ -18,6 +18,7 @@ settings.load_profile("seeded")
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 os.environ["SITESCAPE_MODELS"] = "off"  # for speed; see the `models` fixture
+
 
 COMMAND = [sys.executable, "-P", "-m", "sitescape"]
 
@@ -30,14 +31,17 @@ class Project:
         self.db = folder / "sitescape.db"
 
     def run(self, *arguments, status=0):
-        result = run_command(list(map(str, arguments)), self.folder)
+        words = list(map(str, arguments))
+        if WINDOWS:  # it cannot fork
+            result = subprocess.run([*COMMAND, *words], cwd=self.folder, capture_output=True, encoding="utf-8")
+        else:
+            result = run_command(words, self.folder)
         assert "Traceback" not in result.stderr, result.stderr
         assert result.returncode == status, result.stderr
         return result
 
     def start(self, *arguments):
-        command = [*COMMAND, *map(str, arguments)]
-        return subprocess.Popen(command, cwd=self.folder, stderr=subprocess.PIPE, text=True, start_new_session=True)
+        return start_command([*COMMAND, *map(str, arguments)], self.folder)
 
     def crawl(self, seeds, *options, status=0):
         """Crawl from these URLs, without the polite delay."""
@@ -77,7 +81,7 @@ def web(monkeypatch):
     """An empty web, which every crawl of the test reaches as its proxy."""
     web = Web()
     for name, value in {"http_proxy": web.address, "https_proxy": web.address, "no_proxy": ""}.items():
-        monkeypatch.setenv(name, value)
         monkeypatch.delenv(name.upper(), raising=False)
+        monkeypatch.setenv(name, value)
     yield web
     web.close()

@@ -1,11 +1,10 @@
 import os
-import resource
-import signal
 import subprocess
 import time
 
 import pytest
 
+from tests.command import posix_only, stop_command
 from tests.conftest import COMMAND
 from tests.web import Reply, link, page, star
 
@@ -25,11 +24,11 @@ def arguments(project, web):
     return "crawl", project.file("seeds.txt", "http://a.test/"), *EVERYTHING
 
 
-@pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("stop", ["SIGKILL", "SIGINT", "SIGTERM"])
 def test_a_stopped_crawl_resumes_with_every_page_once(project, web, arguments, stored, stop):
     crawl = project.start(*arguments)
     wait_until(lambda: len(web.asked()) > 150)
-    os.killpg(crawl.pid, stop)
+    stop_command(crawl, stop)
     assert "Traceback" not in crawl.communicate()[1]
     assert 0 < len(stored()) < 601
     assert "interrupted" in project.run("status").stdout
@@ -39,7 +38,10 @@ def test_a_stopped_crawl_resumes_with_every_page_once(project, web, arguments, s
     assert project.column("select count(*) from links") == [600]
 
 
+@posix_only
 def test_a_full_disk_gets_a_message_and_loses_nothing(project, web, arguments, stored):
+    import resource
+
     web.pages |= {url: page(url, os.urandom(5000).hex()) for url in list(web.pages)[1:]}
 
     def fill_at_3_mb():
@@ -64,7 +66,7 @@ def test_during_a_crawl_readers_work_and_a_second_writer_is_refused(project, web
         assert "http://a.test/" in project.run("find", "rhubarb").stdout
         assert "running" in project.run("status").stdout
     finally:
-        crawl.send_signal(signal.SIGINT)
+        stop_command(crawl, "SIGINT")
         crawl.communicate()
     assert project.rows("select outcome from fetches where url like '%slow'") == [("waiting",)]
 

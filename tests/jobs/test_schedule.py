@@ -1,6 +1,4 @@
 import json
-import os
-import signal
 import sqlite3
 import threading
 import time
@@ -15,6 +13,7 @@ from sitescape.jobs.runner import run_jobs
 from sitescape.jobs.timetable import add_job, list_jobs, remove_job
 from storage import store
 from storage.errors import UserError
+from tests.command import WINDOWS, stop_command
 from tests.web import Reply, link, page
 
 YEARLY = "0 0 1 1 *"
@@ -48,6 +47,13 @@ def start_blocked_runner(project, web, how="run"):
     runner = project.start("schedule", how)
     wait_for(lambda: web.asked("http://a.test/slow"))
     return runner
+
+
+def terminate(server):
+    if WINDOWS:  # where `terminate` kills
+        stop_command(server, "SIGINT")
+    else:
+        server.terminate()
 
 
 def change(project, statement):
@@ -159,7 +165,7 @@ def test_runners_that_start_together_run_a_job_once(project):
 def test_a_job_whose_runner_died_is_resumed(project, web, unblock):
     runner = start_blocked_runner(project, web)
     assert list_jobs()[0].last_status == "running"
-    os.killpg(runner.pid, signal.SIGKILL)
+    stop_command(runner, "SIGKILL")
     runner.wait()
     wait_for(lambda: not has_runner(project.db))
     assert list_jobs()[0].last_status == "interrupted"
@@ -207,7 +213,7 @@ def test_a_resumed_run_refreshes_once_and_keeps_its_changes(project, web, unbloc
         runner.kill()
         unblock.set()
     else:
-        os.killpg(runner.pid, signal.SIGKILL)
+        stop_command(runner, "SIGKILL")
     runner.wait()
     wait_for(lambda: not has_runner(project.db))
     unblock.set()
@@ -221,7 +227,7 @@ def test_a_resumed_run_refreshes_once_and_keeps_its_changes(project, web, unbloc
 
 def test_stopping_the_server_stops_its_job_and_leaves_it_due(project, web, unblock):
     server = start_blocked_runner(project, web, "serve")
-    server.terminate()
+    terminate(server)
     assert server.wait() == 0
     assert not has_runner(project.db)
     assert project.column("select status from runs") == ["interrupted"]
@@ -236,7 +242,7 @@ def test_the_server_runs_a_job_again_and_picks_up_new_ones(project):
         add_job("late", YEARLY, ["sql", "select 2"])
         wait_for(lambda: project.rows("select * from runs where job = 'late' and status = 'done'"))
     finally:
-        server.terminate()
+        terminate(server)
     assert server.wait() == 0
 
 

@@ -1,13 +1,12 @@
 import asyncio
-import os
 import pickle
-import signal
 
 import pytest
 
 import sitescape
 from pipelines.extraction.job import Job
 from pipelines.extraction.parser_pool import ParserPool
+from storage.system import system
 from tests.web import Reply, link, page
 
 STAGE = """
@@ -91,12 +90,15 @@ def job(body):
     return Job("http://a.test/", body.encode(), "", 200, [("Content-Type", "text/html")], (), 10**8)
 
 
-def test_a_parser_killed_from_outside_loses_no_page():
+@pytest.mark.parametrize("polled", sorted({False, system.CAN_POLL_PIPES}))
+def test_a_parser_killed_from_outside_loses_no_page(polled, monkeypatch):
+    monkeypatch.setattr(system, "CAN_POLL_PIPES", polled)
+
     async def run():
         pool = ParserPool()
         answers = [pool.parse(job(f"<p>page {n}")) for n in range(20)]
         for parser in pool._parsers:
-            os.kill(parser._process.pid, signal.SIGKILL)
+            parser._process.kill()
         try:
             return [pickle.loads(packed.pickled).text for packed, _ in await asyncio.gather(*answers)]
         finally:
