@@ -105,18 +105,19 @@ def growth(folder: Path, batch: int = 100, links: int = 60, pages: int = 20_000)
         options = CrawlOptions(strategy=strategy, max_pages=10**9, max_site_pages=10**9)
         with store.writing(folder / f"{strategy}.db") as db, runs.recording(db, "crawl") as run:
             writer = CrawlWriter(db, run.id, options, [typed_seed(f"http://s{n}.test/") for n in range(batch)])
-            spent, last_id = [], 0
-            while len(spent) * batch < pages:
+            marks, spent, last_id, scale = [pages, pages // 4, pages // 10], [], 0, 1
+            while marks:
                 query = """select url.id, url, site_id, domain, priority, depth from frontier join url on id = url_id
                     where queue = 0 and +state = 'waiting' and url_id > ? order by url_id limit ?"""
-                entries = [Entry(*row) for row in db.execute(query, (last_id, batch))]
+                entries = [Entry(*row) for row in db.execute(query, (last_id, scale * batch))]
                 items, last_id = [_item(writer, entry, links, rng) for entry in entries], entries[-1].id
                 start = time.process_time()
-                writer.commit(items)
-                spent.append((time.process_time() - start) / batch)
-                if len(spent) * batch in (2000, pages // 4, pages):
+                scale = writer.commit(items).batch_scale
+                spent += [(time.process_time() - start) / len(items)] * len(items)
+                if len(spent) >= marks[-1]:
+                    marks.pop()
                     (waiting,) = db.execute("select count(*) from frontier where state = 'waiting'").fetchone()
-                    print(f"{strategy}, {waiting:,} waiting: {1000 * np.mean(spent[-15:]):.2f} ms a page", flush=True)
+                    print(f"{strategy}, {waiting:,} waiting: {1000 * np.mean(spent[-1500:]):.2f} ms a page", flush=True)
 
 
 def _item(writer: CrawlWriter, entry: Entry, links: int, rng: random.Random) -> PageItem:

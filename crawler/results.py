@@ -52,6 +52,7 @@ class CommitResult:
     domains: list[tuple[str, float]] | None = None  # if any queue may have changed: all that have waiting URLs
     spent: dict[int, int] = field(default_factory=dict)  # by site: its pages so far, where that has changed
     queue: int = CRAWL
+    batch_scale: int = 1  # how many times the usual size a batch should have
     window: float = math.inf  # these two are the strategy's
     stop_reason: str | None = None
 

@@ -141,6 +141,7 @@ class CrawlWriter:
 
     def _with_state(self, result: CommitResult) -> CommitResult:
         result.spent = self.crawl.budget.take_changes()
+        result.batch_scale = self.crawl.url_index.batch_scale()
         result.window, result.stop_reason = self.strategy.window, self.strategy.stop_reason
         return result
 

@@ -50,6 +50,7 @@ class WriteBatcher:
         self._writing: asyncio.Future[CommitResult] | None = None
         self._timer: asyncio.TimerHandle | None = None
         self._failed = False
+        self._scale = 1  # of the limits on a batch
 
     @property
     def idle(self) -> bool:
@@ -58,8 +59,10 @@ class WriteBatcher:
     @property
     def backlogged(self) -> bool:
         """A full batch waits behind the one being written."""
-        batch = self._batch
-        return bool(self._writing) and (batch.size >= _BATCH_BYTES or len(batch.results) >= 2 * BATCH_RESULTS)
+        return bool(self._writing) and self._holds(2 * BATCH_RESULTS)
+
+    def _holds(self, results: int) -> bool:
+        return len(self._batch.results) >= self._scale * results or self._batch.size >= self._scale * _BATCH_BYTES
 
     def add(self, *results: Submission) -> None:
         for result in results:
@@ -92,11 +95,11 @@ class WriteBatcher:
         batch = self._batch
         if self._writing or not batch:
             return
-        full = len(batch.results) >= BATCH_RESULTS or batch.size >= _BATCH_BYTES
+        full = self._holds(BATCH_RESULTS)
         if full or batch.urls or batch.due or self._listener.is_waiting_for(len(batch.results)):
             self.flush()
         elif not self._timer:
-            self._timer = self._loop.call_later(_BATCH_SECONDS, self.flush)
+            self._timer = self._loop.call_later(self._scale * _BATCH_SECONDS, self.flush)
 
     def flush(self) -> None:
         if self._timer:
@@ -118,5 +121,6 @@ class WriteBatcher:
             self._failed = True
             self._on_error(error)
             return
+        self._scale = result.batch_scale
         self._listener.committed(entries, result)
         self.flush_if_due()

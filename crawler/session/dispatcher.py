@@ -17,11 +17,12 @@ class Dispatcher:
         self._frontier, self._engine, self._max_leases = frontier, engine, max_leases
         self.timer = Timer(engine.wake)
         self._starved = False
+        self._batch_scale = 1
         self.stop_reason: str | None = None  # once it is set, no URL is given out
 
     def pop(self) -> Entry | None:
         frontier, now = self._frontier, time()
-        if len(frontier.leases) >= self._max_leases:
+        if len(frontier.leases) >= self._batch_scale * self._max_leases:
             return None
         entry = None if self.stop_reason else frontier.pop(now)
         self._starved = entry is None
@@ -50,4 +51,5 @@ class Dispatcher:
     def take_in(self, entries: list[Entry], result: CommitResult) -> None:
         self._frontier.complete(entries, result, time())
         self._frontier.window, self.stop_reason = result.window, self.stop_reason or result.stop_reason
+        self._batch_scale = result.batch_scale
         self._starved = False

@@ -2,6 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterable, Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
 from storage import bulk
@@ -98,7 +99,8 @@ class Queue:
             priority = iif(priority > 1, max(priority, excluded.priority), excluded.priority),
             parent_id = iif(excluded.depth < depth, excluded.parent_id, parent_id),
             depth = min(depth, excluded.depth)"""
-        bulk.write(self.db, _INSERT.format(queue=self.name) + conflict, rows)
+        by_domain = sorted(rows, key=attrgetter("domain"))  # so that each page of the index is loaded once
+        bulk.write(self.db, _INSERT.format(queue=self.name) + conflict, by_domain)
 
     def reopen(self, rows: Sequence[QueueRow]) -> None:
         """Queue URLs, whatever their earlier state."""

@@ -3,11 +3,14 @@
 import sqlite3
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
+from operator import itemgetter
 from typing import NamedTuple
 
 from storage import bulk
 
 _MAX_CACHED = 60_000
+_CACHED_INDEX_URLS = 120_000  # the indexes on about so many fit SQLite's page cache
+_MAX_BATCH_SCALE = 8  # bounds memory, and the fetches that a killed crawl repeats
 
 
 class Address(NamedTuple):
@@ -44,12 +47,20 @@ class UrlIndex:
             if address.key not in nodes:
                 missing.setdefault(address.key, address)
         if missing and not self._complete:
-            self._load(missing)
+            self._load(sorted(missing))
         self._add([address for key, address in missing.items() if key not in nodes])
         return nodes
 
     def node(self, address: Address) -> Node:
         return self.nodes([address])[address.key]
+
+    def batch_scale(self) -> int:
+        """The factor by which batches must grow for the cost of a page to stay as it is in a small store.
+
+        New URLs are scattered over the indexes, and a commit writes each index page that got one. So the number of
+        URLs in a batch must keep up with the number of those pages.
+        """
+        return min(1 + bulk.next_value(self.db, "url") // _CACHED_INDEX_URLS, _MAX_BATCH_SCALE)
 
     def trim(self) -> None:
         """Empty the cache if it is full. Call it between batches: nodes returned earlier are no longer updated."""
@@ -106,6 +117,8 @@ class UrlIndex:
         site_ids = self.site_ids(dict.fromkeys(address.site for address in addresses))
         first = bulk.next_value(self.db, "url")
         rows = [(id, key, url, site_ids[site]) for id, (key, url, site, _) in enumerate(addresses, first)]
+        if first > _CACHED_INDEX_URLS:  # by key, each index page is loaded once; by id, the table packs better
+            rows.sort(key=itemgetter(1))
         bulk.write(self.db, "insert or fail into url (id, key, url, site_id) {values}", rows)
         self._nodes.update((key, Node(id, site_id)) for id, key, _, site_id in rows)
 

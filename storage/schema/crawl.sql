@@ -147,8 +147,8 @@ create table page_version (
     main_head text,
     main_tail text not null default '',
     text text not null default '',
-    main_text text as (iif(main_head is null, null,  -- null when it equals text
-        main_head || coalesce(substr(cast(text as blob), main_start + 1, main_length), '') || main_tail))
+    main_text text as (  -- null when it equals text
+        main_head || iif(main_length, substr(cast(text as blob), main_start + 1, main_length), '') || main_tail)
 );
 create index page_version_by_url on page_version (url_id);
 
