@@ -123,6 +123,7 @@ class CrawlOptions:
     cluster: str | None = _option(None, _TEXT, "ADDRESS", "Fetch on the Dask cluster with this scheduler.")
     remembered: tuple[str, ...] = _option((), _TEXT, None, "")  # no option: the names of those that the store supplied
     spider_name: str | None = _option(None, _TEXT, None, "")  # no option: the user's spider, whose output is stored
+    login_domain: str | None = _option(None, _TEXT, None, "")  # no option: that of HTTPAUTH_*
     external: bool = _option(False, click.BOOL, None, "")  # no option: that spider's own scheduler does the fetching
 
     @property

@@ -4,13 +4,17 @@ import asyncio
 from collections import deque
 from typing import Any, Self
 
-from scrapy import Request, Spider
+from scrapy import Request, Spider, signals
 from scrapy.core.scheduler import BaseScheduler
 from scrapy.crawler import Crawler
+from scrapy.exceptions import IgnoreRequest
 from scrapy.utils.defer import deferred_from_coro
+from twisted.python.failure import Failure
 
+from crawler.results import FetchOutcome
 from crawler.session.protocol import Session
 from crawler.spiders.base import SessionSpider
+from storage.crawl.frontier import DROPPED
 
 
 class FrontierScheduler(BaseScheduler):
@@ -21,6 +25,7 @@ class FrontierScheduler(BaseScheduler):
 
     def __init__(self, crawler: Crawler) -> None:
         self.crawler = crawler
+        self._observed = crawler.settings.getbool("SITESCAPE_OBSERVED")
         self._others: deque[Request] = deque()
 
     @classmethod
@@ -49,7 +54,21 @@ class FrontierScheduler(BaseScheduler):
         if self._others:
             return self._others.popleft()
         entry = self.spider.session.pop()
-        return self.spider.request_for(entry) if entry else None
+        request = self.spider.request_for(entry) if entry else None
+        return self._announce(request) if request and self._observed else request
+
+    def _announce(self, request: Request) -> Request | None:
+        """A URL is a request only once it leaves the frontier. As in Scrapy, a handler may ignore it."""
+        results = self.crawler.signals.send_catch_log(
+            signals.request_scheduled, request=request, spider=self.spider, dont_log=IgnoreRequest
+        )
+        if any(isinstance(result, Failure) and result.check(IgnoreRequest) for _, result in results):
+            reason = "a handler of request_scheduled ignored it"
+            self.spider.session.add_outcome(FetchOutcome(request.meta["entry"], DROPPED, reason, again=True))
+            return None
+        for stat in ("scheduler/enqueued", "scheduler/dequeued"):
+            self.crawler.stats.inc_value(stat)
+        return request
 
     def has_pending_requests(self) -> bool:
         return bool(self._others) or not self.spider.session.finished()

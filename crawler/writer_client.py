@@ -1,5 +1,6 @@
 """Calls the writer of a large crawl, which runs in a process of its own. It imports little, so it can start early."""
 
+import json
 import logging
 import os
 import pickle
@@ -28,9 +29,12 @@ class WriterClient:
 
     @classmethod
     def for_crawl(cls, options: CrawlOptions) -> Self | None:
-        """None if a thread serves better: a small crawl gains nothing, and a user's strategy lives in this process."""
-        large = options.max_pages > CrawlOptions.max_pages
-        return cls(options.strategy) if large and options.strategy in STRATEGIES else None
+        return cls(options.strategy) if cls.suits(options) else None
+
+    @staticmethod
+    def suits(options: CrawlOptions) -> bool:
+        """A small crawl gains nothing over a thread, and a user's strategy lives in this process."""
+        return options.max_pages > CrawlOptions.max_pages and options.strategy in STRATEGIES
 
     def open(self, path: StorePath, run_id: int, options: CrawlOptions, seeds: "Sequence[Seed]") -> "CommitResult":
         opening: CommitResult = self._call("open", os.path.abspath(path), run_id, _as_data(options), seeds)  # noqa: PTH100
@@ -39,7 +43,7 @@ class WriterClient:
     def commit(
         self, batch: "Sequence[Submission]", fetch_only: Sequence[str], pauses: "Sequence[Pause]"
     ) -> "CommitResult":
-        result: CommitResult = self._call("commit", batch, fetch_only, pauses)
+        result: CommitResult = self._call("commit", list(map(_with_plain_fields, batch)), fetch_only, pauses)
         return result
 
     def finish(self, deferred: dict[str, str], stop_reason: str | None) -> str | None:
@@ -64,6 +68,16 @@ class WriterClient:
         if reply[0] == "error":
             raise reply[1]
         return reply[1]
+
+
+def _with_plain_fields(result: "Submission") -> "Submission":
+    """A user's pipeline may have set values of its own classes, which the writer cannot load. It stores JSON anyway."""
+    item: Any = result
+    if getattr(item, "is_still_packed", True) or not item.content.fields:
+        return result
+    fields = json.loads(json.dumps(item.content.fields, default=str))
+    plain: Submission = replace(item, content=replace(item.content, fields=fields))
+    return plain
 
 
 def _as_data(options: CrawlOptions) -> CrawlOptions:

@@ -1,10 +1,11 @@
-"""Runs the `sitescape` command in a process of its own, forked from one that has imported the slow libraries.
+"""Runs `sitescape` or `scrapy` in a process of its own, forked from one that has imported the slow libraries.
 
 Importing them is most of the time of a short command. Sitescape's own modules are imported anew by each process.
 """
 
 import multiprocessing
 import os
+import runpy
 import signal
 import subprocess
 import sys
@@ -47,16 +48,16 @@ def stop_command(process, how):
         subprocess.run([sys.executable, console, str(process.pid), str(int(event))], check=True)
 
 
-def run_command(arguments, folder):
+def run_command(arguments, folder, program="sitescape"):
     with TemporaryDirectory() as scratch:
         outputs = [Path(scratch, name) for name in ("stdout", "stderr")]
-        process = _processes.Process(target=_main, args=(arguments, folder, dict(os.environ), outputs))
+        process = _processes.Process(target=_main, args=(program, arguments, folder, dict(os.environ), outputs))
         process.start()
         process.join()
         return subprocess.CompletedProcess(arguments, process.exitcode, *(file.read_text() for file in outputs))
 
 
-def _main(arguments, folder, environment, outputs):
+def _main(program, arguments, folder, environment, outputs):
     for descriptor, file in enumerate(outputs, 1):
         os.dup2(os.open(file, os.O_WRONLY | os.O_CREAT | os.O_APPEND), descriptor)
     os.environ.clear()
@@ -64,8 +65,5 @@ def _main(arguments, folder, environment, outputs):
     time.tzset()
     os.chdir(folder)
     sys.path = [entry for entry in sys.path if entry]  # as with `python -P`
-    sys.argv = ["sitescape", *arguments]
-
-    from sitescape.cli import main
-
-    main()
+    sys.argv = [program, *arguments]
+    runpy.run_module(program, run_name="__main__")

@@ -1,5 +1,7 @@
 """Another project's requests and responses as the results that the writer takes."""
 
+from urllib.parse import urlsplit
+
 from scrapy import Request
 from scrapy.http import Response
 from scrapy.http.request import NO_CALLBACK
@@ -8,7 +10,7 @@ from crawler.downloader.headers import header_pairs, text_header
 from crawler.results import ExternalFetch, FetchOutcome, Result
 from pipelines.items import PageItem
 from storage import limits
-from storage.crawl.frontier import DEAD, DEFERRED, REDIRECTED, Entry
+from storage.crawl.frontier import DEAD, DEFERRED, FINE, REDIRECTED, Entry
 from storage.redaction import redact
 from storage.web.urls import resolve
 
@@ -31,6 +33,8 @@ def answer(request: Request, response: Response) -> ExternalFetch | None:
     if status >= 500 or status in (408, 429):
         state = DEFERRED if status in (429, 503) else DEAD
         return _fetch(request, FetchOutcome(entry, state, f"HTTP {status}", again=True))
+    if status == 200 and urlsplit(entry.url).path == "/robots.txt":  # a SitemapSpider asks for it as for a page
+        return _fetch(request, FetchOutcome(entry._replace(listing=True), FINE))
     encoding = text_header(response, "Content-Encoding")
     item = PageItem(entry.url, status, header_pairs(response), response.body, encoding, entry=entry)
     if len(item.payload) > limits.DECOMPRESSED_BYTES:

@@ -5,7 +5,8 @@ Pages, robots.txt, rendering's subrequests and network checks all go this way, a
 
 import asyncio
 import logging
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Mapping
+from contextvars import ContextVar
 from dataclasses import dataclass
 from time import time
 from typing import Any
@@ -29,8 +30,23 @@ _REPLACEMENTS = 1000
 # These describe one URL or one download, so a request for another URL does not inherit them.
 _OWN_META = frozenset(
     {"entry", "politeness", "rules", "robots", "trusted", "limit", "partial", "outcome", "sent_at", "started_at"}
-    | {"via", "size", "unmeasured", "download_latency", "cached_response", "cache_timestamp", "fresh", "dont_cache"}
+    | {"via", "size", "unmeasured", "download_latency", "cached_response", "cache_timestamp", "fresh"}
+    | {"seconds", "issuer", "to_proxy", "service", "any_type"}
 )
+IN_MIDDLEWARE = ContextVar("in_middleware", default=False)  # whether a user's downloader middleware is being run
+
+
+def users_meta(meta: Mapping[str, Any]) -> dict[str, Any]:
+    """Without the keys that the downloader sets or obeys, such as `limit`, which a user may mean otherwise."""
+    return {name: value for name, value in meta.items() if name not in _OWN_META}
+
+
+def requested_pause(response: Response) -> float | None:
+    """The seconds for which the site asks to be left alone."""
+    if response.status not in (408, 429) and response.status < 500:
+        return None
+    asked = retry_seconds(text_header(response, "Retry-After"), time())
+    return backoff_seconds(0, asked) if asked is not None or response.status == 429 else None
 
 
 @dataclass
@@ -42,11 +58,7 @@ class _Exchange:
 
     @property
     def pause(self) -> float | None:
-        """The seconds for which the site asks to be left alone."""
-        if not self.response or (self.response.status not in (408, 429) and self.response.status < 500):
-            return None
-        asked = retry_seconds(text_header(self.response, "Retry-After"), time())
-        return backoff_seconds(0, asked) if asked is not None or self.response.status == 429 else None
+        return requested_pause(self.response) if self.response else None
 
 
 class MiddlewareChain:
@@ -89,7 +101,7 @@ class MiddlewareChain:
             request.meta.update(replacement[0])
             request.headers.update(replacement[1])
         politeness: DomainPoliteness | None = request.meta.get("politeness")
-        current, last = request.copy(), _Exchange()
+        current, last, outside = request.copy(), _Exchange(), IN_MIDDLEWARE.set(True)
         try:
             for left in reversed(range(_ROUNDS)):
                 exchange = _Exchange()
@@ -115,6 +127,7 @@ class MiddlewareChain:
                 inherited = {name: value for name, value in request.meta.items() if name not in result.meta}
                 current = result.replace(url=request.url, meta=inherited | result.meta)
         finally:
+            IN_MIDDLEWARE.reset(outside)
             request.meta.update(current.meta)
             request.headers = current.headers
         if last.response:
@@ -138,8 +151,8 @@ class MiddlewareChain:
             raise MiddlewareError("a downloader middleware replaced its address by one that is not http or https")
         meta = {
             name: value
-            for name, value in replacement.meta.items()
-            if name not in _OWN_META and not str(name).startswith(("_", "sitescape_"))
+            for name, value in users_meta(replacement.meta).items()
+            if not str(name).startswith(("_", "sitescape_"))
         }
         same_origin = origin_of(target) == origin_of(request.url)
         headers = {

@@ -6,10 +6,11 @@ from typing import Any
 from scrapy import Request, Spider
 from scrapy.core.downloader import Downloader
 from scrapy.crawler import Crawler
+from scrapy.exceptions import DownloadCancelledError
 from scrapy.http import Response
 from twisted.internet.defer import Deferred
 
-from crawler.downloader.chain import MiddlewareChain
+from crawler.downloader.chain import IN_MIDDLEWARE, MiddlewareChain
 from crawler.downloader.middleware import PolitenessMiddleware
 from storage.web.urls import host_of
 
@@ -19,23 +20,42 @@ class PageDownloader(Downloader):
         super().__init__(crawler)
         self.chain = MiddlewareChain(self)
         self._politeness = PolitenessMiddleware(crawler, self.chain.download)
-        self._pages: set[asyncio.Task[Response]] = set()
+        self._tasks: set[asyncio.Task[Response]] = set()
+        self._stopped = self.cancelled_inline = False
 
     def fetch(self, request: Request, spider: Spider | None = None) -> Deferred[Any]:
-        if "entry" not in request.meta:
+        if "entry" in request.meta and request not in self.middleware._unscheduled_requests:
+            download = self._download_page(request)
+        elif request.meta.get("service") or IN_MIDDLEWARE.get():
+            # A source has its own rate limits. A middleware may need its answer, such as a token, to send robots.txt.
             return super().fetch(request).addCallback(_guarded, request)
+        else:
+            download = self._download_inline(request)
         self.active.add(request)
-        task = asyncio.create_task(self._download_page(request))
-        self._pages.add(task)
-        task.add_done_callback(self._pages.discard)
+        task = asyncio.create_task(download)
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
         return Deferred.fromFuture(task)
 
     async def stop(self) -> int:
         """Cancel downloads and rendering, so that Ctrl-C is immediate. The URLs stay in the frontier."""
-        for task in self._pages:
+        self._stopped = True
+        for task in self._tasks:
             task.cancel()
         self.crawler.spider.renderer.stop()  # type: ignore[union-attr]
-        return len(self._pages) + await super().stop()
+        return len(self._tasks) + await super().stop()
+
+    async def _download_inline(self, request: Request) -> Response:
+        try:
+            if self._stopped:
+                raise asyncio.CancelledError
+            response: Response = await self.crawler.spider.inline_requests.download(request)  # type: ignore[union-attr]
+            return response
+        except asyncio.CancelledError:  # the caller's task goes on, and expects an ordinary error
+            self.cancelled_inline = True
+            raise DownloadCancelledError from None
+        finally:
+            self.active.discard(request)
 
     async def _download_page(self, request: Request) -> Response:
         try:

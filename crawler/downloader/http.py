@@ -5,6 +5,7 @@ Request meta:
 - `limit` is the maximum body size. A body over it is truncated, and gets the response flag `OVER_LIMIT`.
 - `seconds` replaces both time limits, the total and that on silence.
 - `partial` accepts a body that was cut off, with the flag `TRUNCATED`. Otherwise that is a `FetchError`.
+- `any_type` also reads the bodies of images, audio, video, fonts and archives.
 - `fresh` takes a new connection and a new DNS answer.
 - `proxy` is as in Scrapy, and `download_timeout` stands in for `seconds`.
 
@@ -128,7 +129,7 @@ class HttpHandler(BaseDownloadHandler):
             meta["download_latency"] = time() - started
             headers, stream = Headers(reply.raw_headers), reply.content
             assert isinstance(stream, Body)
-            if (headers.get("Content-Type") or b"").lower().startswith(_SKIPPED_TYPES):
+            if (headers.get("Content-Type") or b"").lower().startswith(_SKIPPED_TYPES) and "any_type" not in meta:
                 return Response(url, reply.status, headers, request=request)
             limit = meta.get("limit", limits.BODY_BYTES)
             body = await self._read(stream, limit, meta, deadline)

@@ -53,10 +53,6 @@ class PolitenessMiddleware:
     async def process_request(self, request: Request) -> None:
         entry: Entry = request.meta["entry"]
         politeness: DomainPoliteness = request.meta["politeness"]
-        if "proxy" in request.meta:
-            politeness.spiders_route = same_route(request) if request.meta["proxy"] else politeness.spiders_route
-        elif politeness.spiders_route:  # the spider has no say in the sitemaps and links that the crawl finds by itself
-            request.meta.update(politeness.spiders_route)
         origin = origin_of(entry.url)
         rules = request.meta["rules"] = await self._rules(request, origin, politeness)
         if rules.state:

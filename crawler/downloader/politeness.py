@@ -24,13 +24,16 @@ class DomainPoliteness:
     pause_reason: str = ""
     least_delay: float | None = None  # the delay as given, once AutoThrottle varies it
     route: dict[str, str | None] = field(default_factory=dict, repr=False)  # the meta of its pages' chosen proxy
-    spiders_route: dict[str, str | None] = field(default_factory=dict, repr=False)  # the same, if the spider chose it
     robots: dict[str, RobotsRules] = field(default_factory=dict)  # by origin
     cookies: dict[str, dict[str, str]] = field(default_factory=dict)  # by origin; only those that redirects set
 
     @property
+    def max_active(self) -> int:
+        return 1 if self.crawl_delay else self.concurrency
+
+    @property
     def busy(self) -> bool:
-        return self.active >= (1 if self.crawl_delay else self.concurrency)
+        return self.active >= self.max_active
 
     @property
     def send_at(self) -> float:

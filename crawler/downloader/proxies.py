@@ -2,6 +2,7 @@
 
 from base64 import b64decode
 from collections.abc import Callable
+from contextvars import ContextVar
 from functools import lru_cache
 from urllib.request import getproxies_environment, proxy_bypass_environment  # type: ignore[attr-defined]
 
@@ -9,6 +10,8 @@ from scrapy import Request
 from yarl import URL
 
 from crawler.downloader.errors import Cause, FetchError
+
+PAGE_PROXY: ContextVar[dict[str, str | None]] = ContextVar("page_proxy")  # `same_route` of the page being parsed
 
 
 def environment_proxies() -> Callable[[str], URL | None]:

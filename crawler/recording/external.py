@@ -22,5 +22,5 @@ def adopt(crawl: CrawlState, fetches: Sequence[ExternalFetch]) -> list[Result]:
         entry = fetch.result.entry._replace(id=node.id, site_id=node.site_id, domain=address.domain)
         row = QueueRow(node.id, address.domain, entry.priority, entry.depth, None, entry.listing, entry.hops)
         crawl.enqueue([(node, row)], reopen=True)
-        results[node.id] = replace(fetch.result, entry=entry)
+        results[node.id] = replace(fetch.result, entry=entry._replace(depth=node.depth))  # its shortest path
     return list(results.values())

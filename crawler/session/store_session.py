@@ -69,6 +69,8 @@ class StoreSession:
             self.run = stack.enter_context(runs.recording(self.db, command, settings))
             self.fields = register_fields(self.db, new_fields)
             self.credentials = load_credentials(self.db, secrets, seeds or ())
+            if options.login_domain:
+                network.retry_blocked_domain(self.db, options.login_domain)
             network.retry_proxy_refusals(self.db)
             self.witnesses = network.answering_origins(self.db, WITNESSES, time())
             self.writer: Writer

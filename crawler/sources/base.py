@@ -124,7 +124,7 @@ class Source:
     async def _call(self, path: str, method: str, body: bytes, headers: dict[str, str]) -> Any:
         headers |= {"Accept": "application/json"} | (basic_auth(self._login) if self._login else {}) | self.headers()
         # The address is built in or set by the user, never taken from a reply, so it may be private.
-        meta = {"trusted": True, "verbatim_url": True, "seconds": limits.SOURCE_SECONDS}
+        meta = {"service": True, "trusted": True, "verbatim_url": True, "seconds": limits.SOURCE_SECONDS}
         url = f"{self.address}/{path.removeprefix('/')}"
         try:
             return await self.service_client.call(

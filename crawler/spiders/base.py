@@ -19,6 +19,7 @@ from crawler.options import CrawlOptions
 from crawler.plugins import add_user_stages
 from crawler.session.protocol import Engine, Session
 from crawler.spiders.fetch_results import outcome_of_failure, outcome_of_stage_error, result_of
+from crawler.spiders.inline_requests import InlineRequests
 from crawler.stock.configuration import configure, is_inspected
 from crawler.stock.page_guard import PAGE_PENDING
 from pipelines.items import PageItem
@@ -70,6 +71,10 @@ class SessionSpider(Spider, Generic[S]):
     def renderer(self) -> PageRenderer:
         return PageRenderer(self)
 
+    @cached_property
+    def inline_requests(self) -> InlineRequests:
+        return InlineRequests(self, self.crawler.engine.downloader.chain.download)  # type: ignore[attr-defined]
+
     def browser_user_agent(self) -> str:
         return chosen_user_agent(self.settings)
 
@@ -118,6 +123,14 @@ class SessionSpider(Spider, Generic[S]):
         validators = {"If-None-Match": entry.etag, "If-Modified-Since": entry.last_modified}
         headers = {name: value for name, value in validators.items() if value and value.isprintable()}
         return Request(entry.url, self.parse_page, headers=headers, meta=meta, errback=self.page_failed)
+
+    def proxy_meta(self, domain: str) -> dict[str, str]:
+        """The meta of the proxy that the spider has named for this domain, if any."""
+        return {}
+
+    def starts_on(self, url: str) -> bool:
+        """Before the session is open, whether the user has named this URL's host."""
+        return False
 
     def enqueue(self, request: Request) -> bool:
         """Whether the spider has put a request that reached the scheduler into the frontier."""

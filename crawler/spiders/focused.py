@@ -15,6 +15,7 @@ from crawler.remembered import options_to_crawl, remember
 from crawler.seeds import Seed, Seeds, profile_seeds, read_seeds
 from crawler.session.protocol import Engine
 from crawler.session.store_session import StoreSession
+from crawler.session.trusted_hosts import TrustedHosts
 from crawler.spiders.base import SessionSpider
 from crawler.spiders.callbacks.stages import separate_page_stages
 from crawler.spiders.store_path import store_path
@@ -76,6 +77,8 @@ class FocusedSpider(SessionSpider[StoreSession]):
         if self.db is DEFAULT_PATH:
             self.db = store_path(self.settings, self.name)
         given = {key: value for key, value in given.items() if value is not None and value is not False and value != ()}
+        if "set" in self.crawl_options:
+            raise UserError("give a spider's Scrapy settings in custom_settings, not in crawl_options")
         options = options_to_crawl(self.db, {**self.crawl_options, **given}, self._reset)
         if not self._is_users:
             if options.spider:
@@ -127,6 +130,13 @@ class FocusedSpider(SessionSpider[StoreSession]):
         request = super().request_for(entry)
         return request and self._runner.request_for(entry, request)
 
+    def proxy_meta(self, domain: str) -> dict[str, str]:
+        return self._runner.proxies.meta_for_domain(domain) if self._runner else {}
+
+    def starts_on(self, url: str) -> bool:
+        named = [*self.start_urls, *(seed.url for seed in read_seeds(self.seeds))]
+        return TrustedHosts(named).covers(url)
+
     def enqueue(self, request: Request) -> bool:
         if self._runner:
             self._runner.enqueue(request)
@@ -139,6 +149,8 @@ class FocusedSpider(SessionSpider[StoreSession]):
         if not self.error:
             try:
                 remember(self.session.db, self.session.run.id, self.options)
+                if self._runner:
+                    self._runner.proxies.load(self.session.db, self.name)
             except sqlite3.OperationalError as error:
                 self.error = error
 
@@ -153,6 +165,9 @@ class FocusedSpider(SessionSpider[StoreSession]):
 
     def new_session(self) -> StoreSession:
         seeds = self._read_seeds()
+        if self._writer and not WriterClient.suits(self.options):  # the caller knew nothing of `crawl_options`
+            self._writer.close()
+            self._writer = None
         self._writer = writer = self._writer or WriterClient.for_crawl(self.options)
         if not self.options.cluster:
             return StoreSession(self.engine, self.db, "crawl", self.options, seeds, writer=writer)

@@ -65,7 +65,7 @@ def configure(
     is_users = not type(spider).__module__.startswith("crawler.")
     components.install(settings, spider, changed, observed=bool(changed or is_users or get_scrapy_root_handler()))
     settings.set("CONCURRENT_REQUESTS", min(options.concurrency, max_concurrency()), "cmdline")
-    return replace(options, set=tuple(sent.items()))
+    return replace(options, set=tuple(sent.items()), login_domain=settings["HTTPAUTH_DOMAIN"])
 
 
 def changed_settings(settings: BaseSettings) -> list[str]:

@@ -3,7 +3,7 @@
 import sqlite3
 
 from storage.crawl.frontier import BLOCKED
-from storage.web.urls import origin_of
+from storage.web.urls import host_of, origin_of
 
 _SAMPLE = 5_000
 
@@ -35,3 +35,10 @@ def retry_blocked(db: sqlite3.Connection, origins: list[str]) -> None:
         and (select substr(url, 1, length(?2)) from url where id = url_id) = ?2""",
         [(BLOCKED, f"{origin}/") for origin in origins],
     )
+
+
+def retry_blocked_domain(db: sqlite3.Connection, domain: str) -> None:
+    """The same for a domain and its subdomains."""
+    blocked = db.execute("select queue, id, url from frontier join url on id = url_id where state = ?", (BLOCKED,))
+    covered = [(queue, id) for queue, id, url in blocked if f".{host_of(url)}".endswith(f".{domain.lower()}")]
+    db.executemany("update frontier set again = 1 where queue = ? and url_id = ?", covered)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from storage import bulk
+from storage.crawl.frontier import CRAWL
 
 
 class StoredRequest(NamedTuple):
@@ -44,6 +45,23 @@ def requests(db: sqlite3.Connection, spider: str, url_ids: Iterable[int]) -> dic
 def request_data(db: sqlite3.Connection, spider: str, url_id: int) -> str | None:
     row = db.execute("select data from spider_request where spider = ? and url_id = ?", (spider, url_id)).fetchone()
     return row[0] if row else None
+
+
+def requests_with_proxy(db: sqlite3.Connection, spider: str) -> Iterable[tuple[str, str]]:
+    """The URL and data of those that may name a proxy, the latest round's first."""
+    query = """select url, data from spider_request join url on url.id = url_id
+        where spider = ? and instr(data, '''proxy''') order by round desc"""
+    return db.execute(query, (spider,))
+
+
+def domains_leading_to(db: sqlite3.Connection, url_id: int) -> list[str]:
+    """The domains on the way from this URL back to its seed."""
+    query = """with recursive path (domain, parent_id) as (
+            select domain, parent_id from frontier where queue = ?1 and url_id = ?2
+            union select frontier.domain, frontier.parent_id from path
+            join frontier on queue = ?1 and url_id = path.parent_id
+        ) select domain from path"""
+    return [domain for (domain,) in db.execute(query, (CRAWL, url_id))]
 
 
 def save_requests(db: sqlite3.Connection, spider: str, rows: Iterable[StoredRequest]) -> None:

@@ -12,7 +12,8 @@ from urllib.request import ProxyHandler, build_opener
 
 import pytest
 
-from tests.crawl.test_interfaces import CHECKOUT, scrapy
+from tests.command import run_command
+from tests.crawl.test_interfaces import CHECKOUT
 from tests.settings.test_settings import HOME
 from tests.web import page, redirect, star
 
@@ -27,11 +28,15 @@ class Shop(FocusedSpider):
 """
 
 
+def scrapy(*arguments):
+    return run_command(arguments, CHECKOUT, "scrapy")
+
+
 @pytest.fixture
 def shop(project, web, monkeypatch):
     """The arguments that add a spider to the project."""
     project.file("shop.py", SPIDER)
-    monkeypatch.setenv("PYTHONPATH", str(project.folder), prepend=os.pathsep)
+    monkeypatch.syspath_prepend(project.folder)
     web.pages = {HOME: redirect(f"{HOME}new"), f"{HOME}new": page("Prices")}
     yield "-s", "SPIDER_MODULES=shop", "--spider", "shop"
     assert not (CHECKOUT / "sitescape.db").exists()

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 import pytest
 from scrapy import signals
+from scrapy.exceptions import IgnoreRequest
 from scrapy.settings import default_settings
 
 import sitescape
@@ -26,7 +27,12 @@ class Recorder:
     def from_crawler(cls, crawler):
         cls.crawler, cls.downloaded, recorder = crawler, [], cls()
         crawler.signals.connect(recorder.response_downloaded, signals.response_downloaded)
+        crawler.signals.connect(recorder.request_scheduled, signals.request_scheduled)
         return recorder
+
+    def request_scheduled(self, request):
+        if request.url.endswith("p2"):
+            raise IgnoreRequest
 
     def response_downloaded(self, response):
         self.downloaded.append(response.url)
@@ -58,6 +64,13 @@ def test_headers_and_a_login_are_sent_and_never_kept(project, web):
     assert [secret for secret in ("pw!5", login, "header-secret", "token-secret") if secret in kept] == []
 
 
+def test_a_login_reopens_what_its_domain_had_refused(web, crawl, stored):
+    web.fallback = lambda request: page("In") if "Authorization" in request.headers else Reply(status=401)
+    crawl("http://docs.a.test/", "http://b.test/")
+    crawl(set={"HTTPAUTH_USER": "ann", "HTTPAUTH_DOMAIN": "a.test"})
+    assert stored() == ["http://docs.a.test/"] and len(web.asked("http://b.test")) == 1
+
+
 def test_the_rules_for_the_users_agent_hold_beside_ours(web, crawl, stored):
     rules = "User-agent: acme\nDisallow: /p0\n\nUser-agent: sitescape\nDisallow: /p1"
     web.pages = star("a.test", 3) | {f"{HOME}robots.txt": text(rules)}
@@ -66,13 +79,14 @@ def test_the_rules_for_the_users_agent_hold_beside_ours(web, crawl, stored):
 
 
 def test_the_usual_stats_and_signals(web, crawl):
-    web.pages = star("a.test", 2) | {f"{HOME}p1": Reply(status=404)}
+    web.pages = star("a.test", 3) | {f"{HOME}p1": Reply(status=404)}
     crawl(HOME, set={"EXTENSIONS": {Recorder: 1}})
     stats = Recorder.crawler.stats.get_stats()
     assert stats["finish_reason"] == "finished"
     assert stats["item_scraped_count"] == 3 <= stats["response_received_count"]
     assert stats["downloader/request_count"] == stats["downloader/response_count"] == len(web.requests)
     assert stats["downloader/response_status_count/200"] == 2
+    assert stats["scheduler/dequeued"] == len(web.requests) - 1 and not web.asked(f"{HOME}p2")  # less robots.txt
     assert sorted(Recorder.downloaded) == sorted(request.url for request in web.requests)
 
 

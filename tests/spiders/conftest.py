@@ -1,9 +1,8 @@
 import gzip
-import subprocess
-import sys
 
 import pytest
 
+from tests.command import run_command
 from tests.web import Reply, link, page, redirect, text
 
 SHOP = "http://shop.test"
@@ -43,8 +42,7 @@ def scrapy(project):
         common = 'SPIDER_MODULES = ["mine.shop"]\nTELNETCONSOLE_ENABLED = REMOTE_CONTROL_ENABLED = False\n'
         project.file("mine/settings.py", f'{common}LOG_LEVEL = "WARNING"\n{settings}')
         project.file("mine/shop.py", module)
-        command = [sys.executable, "-B", "-P", "-m", "scrapy", *arguments]
-        result = subprocess.run(command, cwd=project.folder, capture_output=True, text=True, timeout=120)
+        result = run_command(arguments, project.folder, "scrapy")
         assert result.returncode == status and "Traceback" not in result.stderr, result.stderr
         return result
 

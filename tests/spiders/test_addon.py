@@ -5,7 +5,7 @@ import pytest
 import sitescape
 from storage import store
 from tests.spiders.conftest import SHOP, product
-from tests.web import Reply, page
+from tests.web import Reply, page, text
 
 SETTINGS = """
 ADDONS = {"sitescape.Addon": 500}
@@ -86,3 +86,46 @@ def test_a_store_that_cannot_be_opened_stops_the_crawl_with_one_message(project,
     with store.writing(project.db):
         result = scrapy(SETTINGS, PLAIN, "crawl", "shop", status=1)
     assert "Sitescape cannot open its store" in result.stderr and not shop.requests
+
+
+STOCK_SPIDERS = """
+from scrapy import Field, Item
+from scrapy.linkextractors import LinkExtractor
+from scrapy.loader import ItemLoader
+from scrapy.spiders import CrawlSpider, Rule, SitemapSpider
+
+class Product(Item):
+    name = Field()
+
+class Rules(CrawlSpider):
+    name = "rules"
+    start_urls = ["http://shop.test/"]
+    rules = [Rule(LinkExtractor(), "product", follow=True)]
+
+    def product(self, response):
+        loader = ItemLoader(Product(), response=response)
+        loader.add_css("name", "h1::text")
+        return loader.load_item()
+
+class Mapped(SitemapSpider):
+    name = "mapped"
+    sitemap_urls = ["http://shop.test/robots.txt"]
+
+    def parse(self, response):
+        yield {}
+"""
+ADDON = 'ADDONS = {"sitescape.Addon": 500}\nDOWNLOAD_DELAY = 0'
+
+
+def test_a_crawl_spider_that_returns_to_its_start_page_leaves_it_at_depth_0(project, scrapy):
+    scrapy(ADDON, STOCK_SPIDERS, "crawl", "rules")
+    assert project.column("select url from pages where depth = 0") == [f"{SHOP}/"]
+    assert (f"{SHOP}/lamp", '{"name": ["Lämp"]}') in project.rows("select url, data from items")
+
+
+def test_a_sitemap_spiders_robots_txt_and_sitemaps_are_no_pages(project, shop, scrapy):
+    shop.pages[f"{SHOP}/robots.txt"] = text(f"Sitemap: {SHOP}/map.xml")
+    shop.pages[f"{SHOP}/map.xml"] = text(f"<urlset><url><loc>{SHOP}/kettle</loc></url></urlset>")
+    scrapy(ADDON, STOCK_SPIDERS, "crawl", "mapped")
+    assert project.column("select url from pages") == [f"{SHOP}/kettle"]
+    assert project.column("select site from profiles") == ["shop.test"]

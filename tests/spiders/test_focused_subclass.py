@@ -13,7 +13,7 @@ import sitescape
 from crawler.spiders.callbacks.requests import decode_request, encode_request
 from pipelines.item_json import item_json
 from tests.spiders.conftest import SHOP, product
-from tests.web import Reply, Web, link, page, text
+from tests.web import Reply, Web, link, page, redirect, text
 
 
 class Priced:
@@ -204,7 +204,7 @@ def test_a_requested_sitemap_is_parsed_through_its_proxy_and_a_form_is_refused(p
 
     with closing(Web()) as proxy:
         xml = Reply(f"<urlset><url><loc>{SHOP}/kettle</loc></url></urlset>", headers={"Content-Type": "text/xml"})
-        proxy.pages[f"{SHOP}/sitemap.xml"] = xml
+        proxy.pages = {f"{SHOP}/sitemap.xml": xml, f"{SHOP}/about": page("About")}
         sitescape.crawl(db=project.db, spider=Mapped)
     assert prices(project) == [("/sitemap.xml", f"{SHOP}/kettle")]
     assert f"{SHOP}/about is not stored: the request for {SHOP}/about is refused" in caplog.text
@@ -247,3 +247,49 @@ def test_a_store_can_name_only_the_spiders_own_methods(name):
 def test_any_item_becomes_valid_json():
     item = {"n": float("nan"), "raw": b"\xff", "day": datetime.date(2027, 1, 2), "odd": "\ud800", "z": 1j}
     assert json.loads(item_json(item)) == {"n": None, "raw": "\ufffd", "day": "2027-01-02", "odd": "?", "z": "1j"}
+    assert item_json({"prices": [{datetime.date(2027, 1, 2): 5}]}) == '{"prices": [{"2027-01-02": 5}]}'
+
+
+def test_a_spiders_proxy_carries_what_is_found_from_there_in_later_runs_too(project, web):
+    class Hidden(Shop):
+        start_urls = ("http://open.test/",)
+
+        def parse(self, response):
+            if response.url == "http://open.test/":
+                yield Request(f"{SHOP}/", meta={"proxy": proxy.address})
+
+    web.pages = {"http://open.test/": page("Open")}
+    with closing(Web()) as proxy:
+        proxy.pages = {
+            f"{SHOP}/": page("Shop", link("/a") + link("http://b.test/")),
+            f"{SHOP}/a": page("A"),
+            "http://b.test/": page("B", link("http://c.test/")),
+            "http://c.test/": page("C"),
+        }
+        for max_pages in (2, 100):
+            sitescape.crawl(db=project.db, spider=Hidden, max_pages=max_pages)
+    assert {request.url for request in proxy.asked()} == proxy.pages.keys()
+    assert all(request.url.startswith("http://open.test/") for request in web.requests)
+
+
+def test_allowed_domains_allowed_codes_and_the_users_own_meta(project, shop):
+    class Strict(Shop):
+        follow_links = False
+        allowed_domains = ("shop.test",)
+        custom_settings = {"HTTPERROR_ALLOWED_CODES": [404]}  # noqa: RUF012
+
+        def parse(self, response):
+            return response.follow_all(["/gone", "/away"], self.status, meta={"seconds": "ten"})
+
+        def status(self, response):
+            return {"status": response.status, "seconds": response.meta["seconds"]}
+
+    shop.pages |= {f"{SHOP}/away": redirect("http://other.test/"), "http://other.test/": page("Other")}
+    sitescape.crawl(db=project.db, spider=Strict)
+    assert items(project) == [("/gone", {"status": 404, "seconds": "ten"})]
+    assert not shop.asked("http://other.test")
+
+
+def test_settings_among_the_crawl_options_are_refused(project):
+    with pytest.raises(sitescape.UserError, match="custom_settings"):
+        sitescape.crawl(db=project.db, spider=type("Mine", (Shop,), {"crawl_options": {"set": {"USER_AGENT": "A"}}}))

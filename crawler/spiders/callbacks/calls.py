@@ -13,7 +13,8 @@ from scrapy.http import Response
 from scrapy.utils.asyncgen import as_async_generator
 from twisted.python.failure import Failure
 
-from crawler.spiders.callbacks.links import is_allowed
+from crawler.spiders.callbacks.links import is_offsite
+from crawler.spiders.callbacks.proxies import SpiderProxies
 from crawler.spiders.callbacks.requests import encode_request
 from pipelines.item_json import item_json
 from pipelines.spider_output import SpiderOutput
@@ -25,9 +26,9 @@ log = logging.getLogger(__name__)
 
 
 class Calls:
-    def __init__(self, spider: "FocusedSpider", on_other_item: Callable[[str], None]) -> None:
+    def __init__(self, spider: "FocusedSpider", proxies: SpiderProxies, on_other_item: Callable[[str], None]) -> None:
         """`on_other_item` gets the JSON of each item that came from no call, as from `start`."""
-        self._spider, self._on_other_item = spider, on_other_item
+        self._spider, self._proxies, self._on_other_item = spider, proxies, on_other_item
         self._scraper = scraper = spider.crawler.engine.scraper
         # The middlewares are to see the decoded response and the spider's output, so Scrapy goes on without them.
         self._middlewares, scraper.spidermw = scraper.spidermw, SpiderMiddlewareManager(crawler=spider.crawler)
@@ -70,9 +71,11 @@ class Calls:
         if request.dont_filter and not self._warned_of_dont_filter:
             self._warned_of_dont_filter = True
             log.warning("dont_filter does not repeat a request: a crawl fetches each URL once, and --refresh again.")
-        if request.dont_filter or request.meta.get("allow_offsite") or is_allowed(self._spider, request.url):
+        if not is_offsite(self._spider, request):
             encoded = encode_request(request, self._spider, inherited=inherited, source=source)
             output.requests += [encoded] if encoded else []
+            if request.meta.get("proxy") is not inherited.get("proxy"):
+                self._proxies.note(request)
 
     async def _yielded(self, result: Response | Failure, request: Request) -> AsyncIterator[Any]:
         call = self._scraper.call_spider_async

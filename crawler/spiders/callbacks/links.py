@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from scrapy import Request
 from scrapy.http import Response
 
 from pipelines.anchors import followable_anchors
@@ -12,7 +13,11 @@ if TYPE_CHECKING:
     from crawler.spiders.focused import FocusedSpider
 
 
-def is_allowed(spider: "FocusedSpider", url: str) -> bool:
+def is_offsite(spider: "FocusedSpider", request: Request) -> bool:
+    return not (request.dont_filter or request.meta.get("allow_offsite") or _is_allowed(spider, request.url))
+
+
+def _is_allowed(spider: "FocusedSpider", url: str) -> bool:
     """By `allowed_domains`, which covers subdomains."""
     domains = getattr(spider, "allowed_domains", None)
     return not domains or f".{host_of(url)}".endswith(tuple(f".{domain.lower()}" for domain in domains))
@@ -30,7 +35,7 @@ def score_links(spider: "FocusedSpider", content: Content, response: Response) -
 
 
 def _score(spider: "FocusedSpider", link: Anchor, response: Response) -> float | None:
-    if not spider.follow_links or not is_allowed(spider, link.url):
+    if not spider.follow_links or not _is_allowed(spider, link.url):
         return 0
     score = spider.score_link(link, response)
     if score is not None and not 0 <= score <= 1:

@@ -43,6 +43,7 @@ def encode_request(
         "cb_kwargs": _checked(request, "cb_kwargs", request.cb_kwargs),
         "meta": _checked(request, "meta", meta),
         "headers": headers,
+        "dont_filter": request.dont_filter,
     }
     return SpiderRequest(url, request.priority, callback or "parse", repr({k: v for k, v in parts.items() if v}))
 
@@ -56,9 +57,8 @@ def decode_request(url: str, data: str | None, spider: Spider, base: type[Spider
             if getattr(type(spider), name, None) is getattr(base, name, None):
                 raise UserError(f"its {role} was {name}, which the spider no longer has")
             methods[role] = getattr(spider, name)
-    return Request(
-        url, headers=parts.get("headers"), meta=parts.get("meta"), cb_kwargs=parts.get("cb_kwargs"), **methods
-    )
+    plain = {name: parts[name] for name in ("headers", "meta", "cb_kwargs", "dont_filter") if name in parts}
+    return Request(url, **plain, **methods)
 
 
 def _refusal(request: Request, meta: Mapping[str, Any], headers: Mapping[str, object], source: bytes) -> str | None:

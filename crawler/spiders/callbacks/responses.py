@@ -1,28 +1,11 @@
-"""The response that a user's callback gets, and whether it is for the callback at all."""
+"""Whether a response is for a user's callback, for its errback, or for neither."""
 
-from scrapy import Request, Spider
+from scrapy import Spider
 from scrapy.http import Response
-from scrapy.responsetypes import responsetypes
 
-from crawler.downloader.headers import text_header
 from crawler.recording.outcomes import reclassify
 from pipelines.items import PageItem
-from storage.content_encoding import Undecodable, decode
 from storage.crawl import verdicts
-
-
-def decoded_response(received: Response, request: Request, item: PageItem | None) -> Response:
-    """With an item, its body: that may be the DOM which the browser showed."""
-    headers = received.headers.copy()
-    headers.pop("Content-Encoding", None)
-    if item and (content_type := item.header("content-type")):
-        headers["Content-Type"] = content_type
-    try:
-        body = item.body if item else decode(received.body, text_header(received, "Content-Encoding"))
-    except Undecodable:
-        body = b""
-    kind = responsetypes.from_args(headers=headers, url=received.url, body=body)
-    return kind(received.url, status=received.status, headers=headers, body=body, request=request)
 
 
 def is_final(item: PageItem) -> bool:

@@ -8,16 +8,21 @@ from typing import TYPE_CHECKING, Any
 from scrapy import Request, Spider
 from scrapy.exceptions import DropItem
 from scrapy.http import HtmlResponse, Response
+from scrapy.http.request import _active_crawler_scope
 from scrapy.spidermiddlewares.httperror import HttpError
 from scrapy.utils.asyncgen import as_async_generator
 from twisted.python.failure import Failure
 
+from crawler.downloader.chain import users_meta
+from crawler.downloader.decoding import decoded_response
+from crawler.downloader.proxies import PAGE_PROXY, same_route
 from crawler.results import FetchOutcome
 from crawler.seeds import Seed, typed_seed
 from crawler.spiders.callbacks.calls import Calls
-from crawler.spiders.callbacks.links import score_links
+from crawler.spiders.callbacks.links import is_offsite, score_links
+from crawler.spiders.callbacks.proxies import SpiderProxies
 from crawler.spiders.callbacks.requests import decode_request, encode_request
-from crawler.spiders.callbacks.responses import decoded_response, is_final, is_handled
+from crawler.spiders.callbacks.responses import is_final, is_handled
 from crawler.spiders.callbacks.stages import PageStages
 from crawler.spiders.fetch_results import outcome_of_failure, outcome_of_stage_error, result_of
 from pipelines.items import PageItem
@@ -36,8 +41,6 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
-_SET_BY_DOWNLOADER = ("rules", "outcome", "sent_at", "unmeasured")  # keys of meta, beside those of `request_for`
-
 
 @dataclass(slots=True)
 class _Fetch:
@@ -54,7 +57,8 @@ class _Fetch:
 class CallbackRunner:
     def __init__(self, spider: "FocusedSpider", base: type[Spider]) -> None:
         self._spider, self._base = spider, base
-        self._calls = Calls(spider, lambda data: spider.session.add_results(SpiderOutput(items=[data])))
+        self.proxies = SpiderProxies()
+        self._calls = Calls(spider, self.proxies, lambda data: spider.session.add_results(SpiderOutput(items=[data])))
         self._stages: PageStages | None = None
         self._fetches = 0
 
@@ -63,19 +67,25 @@ class CallbackRunner:
         engine, seeds, items = self._spider.crawler.engine, [], []
         assert engine._start
         try:
-            async for yielded in engine._start:
-                if isinstance(yielded, Request):
-                    seed = typed_seed(yielded.url)
-                    request = encode_request(yielded.replace(url=seed.url), self._spider, inherited={})
-                    seeds.append(replace(seed, request=request))
-                else:
-                    items.append(yielded)
+            with _active_crawler_scope(self._spider.crawler):  # so that it can await a request
+                async for yielded in engine._start:
+                    if isinstance(yielded, Request):
+                        seeds.append(self._seed(yielded))
+                    else:
+                        items.append(yielded)
         except SitescapeError:
             raise
         except Exception as error:
             raise UserError(f"the spider's start failed: {redact(repr(error))}") from error
         engine._start = as_async_generator(items)
         return seeds
+
+    def _seed(self, request: Request) -> Seed:
+        seed = typed_seed(request.url)
+        request = request.replace(url=seed.url)
+        encoded = encode_request(request, self._spider, inherited={})
+        self.proxies.note(request)
+        return replace(seed, request=encoded)
 
     async def open(self) -> None:
         self._stages = PageStages.from_crawler(self._spider.crawler)
@@ -99,7 +109,10 @@ class CallbackRunner:
             log.warning("%s is not fetched: %s", entry.url, error)
             self._spider.session.add_outcome(FetchOutcome(entry, DROPPED, str(error), again=True))
             return None
-        meta = {key: value for key, value in own.meta.items() if key not in _SET_BY_DOWNLOADER} | request.meta
+        if entry.depth and is_offsite(self._spider, own):  # a redirect led there, or a run without the spider
+            self._spider.session.add_outcome(FetchOutcome(entry, DROPPED, "it is not in allowed_domains", again=True))
+            return None
+        meta = self.proxies.meta_for(self._reader, entry) | users_meta(own.meta) | request.meta
         meta["sitescape_fetch"] = _Fetch(entry, data, own)
         return request.replace(callback=self._received, errback=self._failed, meta=meta, headers=own.headers)
 
@@ -109,6 +122,11 @@ class CallbackRunner:
         self._calls.add_request(request, output, {})
         self._spider.session.add_results(output)
 
+    @property
+    def _is_cut_short(self) -> bool:
+        """Whether Ctrl-C has cancelled inline requests, so that a page's items may lack parts."""
+        return bool(self._spider.crawler.engine.downloader.cancelled_inline)  # type: ignore[attr-defined]
+
     @cached_property
     def _reader(self) -> "sqlite3.Connection":
         return store.connect(self._spider.db)
@@ -116,6 +134,7 @@ class CallbackRunner:
     async def _received(self, received: Response) -> dict[str, object] | None:
         assert received.request and self._stages
         fetch: _Fetch = received.meta["sitescape_fetch"]
+        PAGE_PROXY.set(same_route(received.request))
         session, result = self._spider.session, result_of(received, self._spider.options)
         if isinstance(result, FetchOutcome):
             await self._submit_outcome(fetch, result, received, received.request)
@@ -134,14 +153,21 @@ class CallbackRunner:
             session.add_outcome(FetchOutcome(fetch.entry, DROPPED, str(refusal), again=True))
             return None
         except BaseException as error:  # Scrapy logs it; the frontier must hear of it too, or it would wait for ever
+            if self._is_cut_short:
+                session.add_outcome(FetchOutcome(fetch.entry, WAITING))
+                return None
             reason = f"the spider failed: {redact(repr(error))}"
             session.add_outcome(FetchOutcome(fetch.entry, DROPPED, reason, again=True))
             raise
+        if self._is_cut_short:
+            session.add_outcome(FetchOutcome(fetch.entry, WAITING))
+            return None
         await session.add_page(item)
         return None if self._spider.yields_items else feed_record(item)
 
     async def _failed(self, failure: Failure) -> None:
         sent: Request = failure.request  # type: ignore[attr-defined]
+        PAGE_PROXY.set(same_route(sent))
         await self._submit_outcome(sent.meta["sitescape_fetch"], outcome_of_failure(failure), failure, sent)
 
     async def _parse(self, fetch: _Fetch, item: PageItem, received: Response, sent: Request) -> SpiderOutput:
@@ -163,7 +189,7 @@ class CallbackRunner:
             if outcome.state not in (WAITING, REDIRECTED, FINE) and not fetch.entry.listing:
                 request, inherited = fetch.request_as_sent(sent)
                 if isinstance(result, Response):
-                    await self._deliver(decoded_response(result, request, None), request, None, output, inherited)
+                    await self._deliver(decoded_response(result, request), request, None, output, inherited)
                 elif request.errback:
                     await self._calls.call(result, request, output, inherited)
         finally:
