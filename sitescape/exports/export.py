@@ -1,5 +1,6 @@
 """Selects an export writer by the requested data and the file extension."""
 
+import re
 import sqlite3
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
@@ -56,7 +57,7 @@ def export(
 
 def _writers(db: sqlite3.Connection, what: str, path: Path) -> dict[str, Writer]:
     """The writers available for `what`, by file extension."""
-    if what.lower().split()[:1] in (["select"], ["with"]):
+    if re.match(r"(select|with)\b", what, re.IGNORECASE):
         return dict.fromkeys(_ROW_EXTENSIONS, partial(_query, what))
     formats: list[tuple[str, tuple[str, ...], Writer]] = [
         *((view, _ROW_EXTENSIONS, partial(_view, view)) for view in queries.views(db)),

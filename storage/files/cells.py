@@ -75,7 +75,8 @@ def _sheet_line(number: int, row: Sequence[object]) -> Iterator[Line]:
 def _memory_lines(table: MemoryTable) -> Iterator[Line]:
     """The header is line 0, so that rows count from 1. NUL and lone surrogates cannot be stored."""
     for number, row in enumerate([table.header or [], *table.rows]):
-        cells = [_cell_text(value).replace("\0", "").encode(errors="replace").decode() for value in row]
+        texts = (_COLOUR_CODE.sub("", _cell_text(value)) for value in row)
+        cells = [text.replace("\0", "").encode(errors="replace").decode() for text in texts]
         if any(len(cell) > limits.CELL_CHARACTERS for cell in cells):
             raise UserError(f"{table}, row {number}: a cell is over {limits.CELL_CHARACTERS:,} characters")
         yield number, cells

@@ -5,6 +5,7 @@ import pytest
 from rdflib import FOAF, RDF, Graph
 from warcio import ArchiveIterator
 
+import sitescape
 from sitescape.exports.export import export
 from storage import store
 from storage.errors import UserError
@@ -74,3 +75,8 @@ def test_error_messages_on_an_empty_store(project, what, name, message):
     with pytest.raises(UserError, match=message):
         export(what, project.folder / name, project.db)
     assert not list(project.folder.glob("a.*"))
+
+
+def test_a_query_needs_no_space_after_select(project):
+    sitescape.import_profiles([{"name": "Acme", "description": "Anvils"}], project.db)
+    assert sitescape.export("SELECT*from profiles", project.folder / "a.csv", project.db) == "1 row"

@@ -6,6 +6,7 @@ import pytest
 
 import sitescape
 from sitescape import dataframe
+from sitescape.api.search import SearchResult
 from storage.errors import UserError
 from tests.demo.made import changed_demo, demo_folder
 
@@ -76,3 +77,7 @@ sitescape.dataframe(sitescape.query("select 1"))
 """
     result = subprocess.run([sys.executable, "-c", program], cwd=db.parent, capture_output=True, text=True)
     assert result.stderr.endswith("UserError: a DataFrame needs pandas: install Sitescape with the extra `notebook`\n")
+
+
+def test_a_search_without_hits_has_columns():
+    assert {"url", "title"} <= set(dataframe(SearchResult([], [])).columns)

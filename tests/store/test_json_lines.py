@@ -6,7 +6,7 @@ import sitescape
 from crawler.seeds import read_seeds
 from storage.errors import UserError
 
-LINES = """{"Company": "Äcme", "description": "Anvils\\nand rockets", "id": 7.0, "size": NaN}
+LINES = """{"Company": "\\u001b[1mÄcme\\u001b[0m", "description": "Anvils\\nand rockets", "id": 7.0, "size": NaN}
 
 {"description": "a, b", "Company": "Bolt", "tags": ["x", 2], "owner": {"name": "C"}, "listed": true, "id": null}
 """

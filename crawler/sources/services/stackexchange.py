@@ -58,9 +58,9 @@ class StackExchange(Source):
         )
 
     async def _bodies(self, posts: list[Any]) -> dict[int, str]:
-        """HTML by post id. Bodies that the search returned without a link are asked for in one request."""
+        """HTML by post id. Bodies that the search returned without their markup are asked for in one request."""
         bodies = {_post_id(post): post.get("body") or "" for post in posts}
-        if plain := [str(id) for id, body in bodies.items() if '<a href="' not in body]:
+        if plain := [str(id) for id, body in bodies.items() if not body.startswith("<")]:
             data = await self._api(f"posts/{';'.join(plain)}", {"pagesize": _PAGE_SIZE})
             bodies |= {post["post_id"]: post.get("body") for post in data["items"]}
         return bodies
