@@ -49,6 +49,9 @@ def stop_command(process, how):
 
 
 def run_command(arguments, folder, program="sitescape"):
+    if WINDOWS:  # it cannot fork
+        command = [sys.executable, "-P", "-m", program, *arguments]
+        return subprocess.run(command, cwd=folder, capture_output=True, encoding="utf-8")
     with TemporaryDirectory() as scratch:
         outputs = [Path(scratch, name) for name in ("stdout", "stderr")]
         process = _processes.Process(target=_main, args=(program, arguments, folder, dict(os.environ), outputs))

@@ -1,14 +1,13 @@
 import os
 import signal
 import sqlite3
-import subprocess
 import sys
 from contextlib import closing
 
 import pytest
 from hypothesis import settings
 
-from tests.command import WINDOWS, run_command, start_command
+from tests.command import run_command, start_command
 from tests.web import Web
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
@@ -31,11 +30,7 @@ class Project:
         self.db = folder / "sitescape.db"
 
     def run(self, *arguments, status=0):
-        words = list(map(str, arguments))
-        if WINDOWS:  # it cannot fork
-            result = subprocess.run([*COMMAND, *words], cwd=self.folder, capture_output=True, encoding="utf-8")
-        else:
-            result = run_command(words, self.folder)
+        result = run_command(list(map(str, arguments)), self.folder)
         assert "Traceback" not in result.stderr, result.stderr
         assert result.returncode == status, result.stderr
         return result

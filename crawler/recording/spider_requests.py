@@ -28,6 +28,10 @@ class SpiderRequests:
         """The requests of `start`, which are seeds by now. They replace those of earlier runs."""
         for request in reversed(requests):
             self._save(request.url, self._row(request, None, 0), replace=True)
+        self.queue_kept_out()
+
+    def queue_kept_out(self) -> None:
+        """Options or review decisions have changed, and may now admit these requests."""
         for url, row in spiders.unqueued_requests(self.db, self.spider, self.crawl.queue.name):
             self._queue(url, row)
 

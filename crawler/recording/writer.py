@@ -31,7 +31,7 @@ from pipelines.items import PageItem
 from pipelines.link_graph import addresses_of
 from pipelines.spider_output import SpiderOutput
 from storage import runs, state
-from storage.crawl import attempts, frontier, pages, seeds, sites, spiders, verdicts
+from storage.crawl import attempts, frontier, pages, review, seeds, sites, spiders, verdicts
 from storage.crawl.frontier import (
     CRAWL,
     FETCH_ONLY,
@@ -149,7 +149,10 @@ class CrawlWriter:
     def _transaction(self) -> Iterator[None]:
         with transaction(self.db):
             runs.check_not_superseded(self.db, self.run_id)
+            seen = self._steering.revision
             self._steering.follow(self._expander)
+            if self._spider and self._expander and review.revision(self.db) != seen:
+                self._spider.requests.queue_kept_out()
             yield
             self._steering.catch_up()
 

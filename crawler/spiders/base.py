@@ -38,6 +38,7 @@ class SessionSpider(Spider, Generic[S]):
     engine: Engine
     options: CrawlOptions
     runs_on_a_cluster = False
+    _was_opened = False
 
     def __init__(self, db: StorePath = DEFAULT_PATH, _job: str | None = None, **options: Any) -> None:
         """Scrapyd passes `_job`."""
@@ -97,6 +98,8 @@ class SessionSpider(Spider, Generic[S]):
         """Called by the scheduler, when the last item has left the pipelines."""
         await self.renderer.close()
         if hasattr(self, "session"):
+            if not self._was_opened:  # Scrapy raises the error itself, but closes the spider as for Ctrl-C
+                self.error = self.error or SitescapeError("an item pipeline failed to open")
             closed_by = None if reason in ("finished", "shutdown", "failed") else reason
             self.error = await self.session.close(
                 interrupted=reason != "finished", error=self.error, closed_by=closed_by
@@ -147,6 +150,7 @@ class SessionSpider(Spider, Generic[S]):
         self.session.add_outcome(outcome_of_failure(failure))
 
     def _opened(self) -> None:
+        self._was_opened = True
         if self.error:
             raise CloseSpider(str(self.error))
 

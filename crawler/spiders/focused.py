@@ -18,6 +18,7 @@ from crawler.session.store_session import StoreSession
 from crawler.session.trusted_hosts import TrustedHosts
 from crawler.spiders.base import SessionSpider
 from crawler.spiders.callbacks.stages import separate_page_stages
+from crawler.spiders.proxy_guard import ProxyGuard
 from crawler.spiders.store_path import store_path
 from crawler.writer_client import WriterClient
 from pipelines.items import Anchor, PageItem
@@ -79,6 +80,9 @@ class FocusedSpider(SessionSpider[StoreSession]):
         given = {key: value for key, value in given.items() if value is not None and value is not False and value != ()}
         if "set" in self.crawl_options:
             raise UserError("give a spider's Scrapy settings in custom_settings, not in crawl_options")
+        if hasattr(self, "start_requests") and type(self).start is FocusedSpider.start:
+            raise UserError("Scrapy no longer calls start_requests: rename it to `async def start`")
+        self._proxy_guard = ProxyGuard(self, is_users=self._is_users)
         options = options_to_crawl(self.db, {**self.crawl_options, **given}, self._reset)
         if not self._is_users:
             if options.spider:

@@ -8,6 +8,7 @@ from scrapy import Request
 from scrapy.exceptions import CloseSpider, IgnoreRequest
 from scrapy.http import HtmlResponse
 
+import sitescape
 from tests.rendering.apps import script
 from tests.rendering.conftest import last_lines, shell
 from tests.settings.test_settings import HOME, gaps
@@ -40,6 +41,16 @@ def test_all_traffic_takes_the_rotating_proxies_and_a_dead_one_costs_no_page(pro
     assert stored() == sorted(proxy.pages) and web.requests == []
     assert proxy.requests[0].url == f"{HOME}robots.txt"
     assert {request.headers["Proxy-Authorization"] for request in proxy.requests} == {"Basic YW5uOnB3"}
+
+
+def test_a_proxied_crawl_is_resumed_without_its_middleware_only_on_purpose(web, proxy, crawl):
+    crawl(HOME, max_pages=1, set=middleware(process_request=lambda request: request.meta.update(proxy=proxy.address)))
+    with pytest.raises(sitescape.UserError, match="proxies of your downloader middleware"):
+        crawl(max_pages=2)
+    assert web.requests == []
+    web.pages = proxy.pages
+    assert crawl(max_pages=2, set="DOWNLOADER_MIDDLEWARES={}").pages == 2
+    assert crawl(max_pages=3).pages == 3
 
 
 def test_scrapys_proxy_middleware_keeps_the_login(web, proxy, crawl):

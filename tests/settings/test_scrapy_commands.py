@@ -37,6 +37,7 @@ def shop(project, web, monkeypatch):
     """The arguments that add a spider to the project."""
     project.file("shop.py", SPIDER)
     monkeypatch.syspath_prepend(project.folder)
+    monkeypatch.setenv("PYTHONPATH", str(project.folder), prepend=os.pathsep)  # where commands are not forked
     web.pages = {HOME: redirect(f"{HOME}new"), f"{HOME}new": page("Prices")}
     yield "-s", "SPIDER_MODULES=shop", "--spider", "shop"
     assert not (CHECKOUT / "sitescape.db").exists()

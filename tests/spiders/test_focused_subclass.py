@@ -268,6 +268,8 @@ def test_a_spiders_proxy_carries_what_is_found_from_there_in_later_runs_too(proj
         }
         for max_pages in (2, 100):
             sitescape.crawl(db=project.db, spider=Hidden, max_pages=max_pages)
+    with pytest.raises(sitescape.UserError, match="proxies of your spider"):
+        sitescape.crawl(db=project.db, refresh=True)
     assert {request.url for request in proxy.asked()} == proxy.pages.keys()
     assert all(request.url.startswith("http://open.test/") for request in web.requests)
 
@@ -290,6 +292,39 @@ def test_allowed_domains_allowed_codes_and_the_users_own_meta(project, shop):
     assert not shop.asked("http://other.test")
 
 
-def test_settings_among_the_crawl_options_are_refused(project):
-    with pytest.raises(sitescape.UserError, match="custom_settings"):
-        sitescape.crawl(db=project.db, spider=type("Mine", (Shop,), {"crawl_options": {"set": {"USER_AGENT": "A"}}}))
+@pytest.mark.parametrize(
+    ("attributes", "advice"),
+    [({"crawl_options": {"set": {"USER_AGENT": "A"}}}, "custom_settings"), ({"start_requests": list}, "def start")],
+)
+def test_what_would_be_ignored_is_refused(attributes, advice, project):
+    with pytest.raises(sitescape.UserError, match=advice):
+        sitescape.crawl(db=project.db, spider=type("Mine", (Shop,), attributes))
+
+
+def test_a_pipeline_that_cannot_open_fails_the_run(project, shop):
+    class Unready(Priced):
+        def open_spider(self):
+            raise KeyError
+
+    with pytest.raises(KeyError):
+        sitescape.crawl(db=project.db, spider=Shop, set={"ITEM_PIPELINES": {Unready: 1}})
+    assert project.column("select status from runs") == ["failed"]
+
+
+def test_undoing_a_rejection_beside_the_crawl_queues_the_requests_that_it_kept_out(project, web):
+    class Requesting(Shop):
+        follow_links = False
+
+        def parse(self, response):
+            if response.url == f"{SHOP}/":
+                sitescape.review_reject("other.*", project.db)
+                yield from response.follow_all(["http://other.test/", "/last"])
+            elif response.url == f"{SHOP}/last":
+                assert not web.asked("http://other.test")
+                sitescape.review_undo(project.db)
+            else:
+                yield {"reached": True}
+
+    web.pages = {url: page(url) for url in (f"{SHOP}/", f"{SHOP}/last", "http://other.test/")}
+    sitescape.crawl(db=project.db, spider=Requesting)
+    assert items(project) == [("http://other.test/", {"reached": True})]
