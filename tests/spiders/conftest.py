@@ -1,7 +1,10 @@
 import gzip
+from contextlib import nullcontext
 
 import pytest
 
+from pipelines.extraction import parser_pool
+from pipelines.extraction.parser_process import parse
 from tests.command import run_command
 from tests.web import Reply, link, page, redirect, text
 
@@ -11,6 +14,21 @@ SHOP = "http://shop.test"
 def product(name, price):
     story = f"<p>The {name} is made in our own workshop, and comes with a guarantee of ten years.</p>"
     return page(name, f"<h1>{name}</h1><b class=price>{price}</b>{story}{link('/', 'Home')}")
+
+
+class _ParserInProcess:
+    async def parse(self, job):
+        return parse(job)
+
+    def close(self):
+        pass
+
+
+@pytest.fixture(autouse=True)
+def parser_in_process(monkeypatch):
+    """The real parser without its processes, whose start is most of the time of a crawl of five pages."""
+    monkeypatch.setattr("pipelines.text.ParserPool", _ParserInProcess)
+    monkeypatch.setattr(parser_pool, "started_early", lambda large: nullcontext())
 
 
 @pytest.fixture

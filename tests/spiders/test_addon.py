@@ -47,7 +47,7 @@ def _with_key_and_form(shop):
     shop.pages[f"{SHOP}/search"] = page("Found", "<h1>Pot</h1><b class=price>5</b>")
 
 
-def test_a_plain_project_fills_a_store_and_keeps_its_own_feed(project, shop, scrapy):
+def test_a_plain_project_fills_a_store_keeps_its_feed_and_refreshes_on_its_second_run(project, shop, scrapy):
     reactor = 'TWISTED_REACTOR = "twisted.internet.selectreactor.SelectReactor"'
     scrapy(SETTINGS + reactor, PLAIN, "crawl", "shop", "-O", "feed.json")
     assert project.rows(ITEMS) == [
@@ -67,10 +67,6 @@ def test_a_plain_project_fills_a_store_and_keeps_its_own_feed(project, shop, scr
     assert b"s3cr3t" not in project.db.read_bytes()
     assert not shop.asked(f"{SHOP}/about") and "Scrapy" in shop.requests[0].headers["User-Agent"]
 
-
-def test_a_second_run_is_a_refresh_and_the_analyses_work(project, shop, scrapy):
-    """The first has the default reactor, asyncio's, and the second has none."""
-    scrapy(SETTINGS, PLAIN, "crawl", "shop")
     shop.pages |= {f"{SHOP}/kettle": product("Kettle", 15), f"{SHOP}/lamp": Reply(status=503)}
     scrapy(SETTINGS + "TWISTED_REACTOR_ENABLED = False", PLAIN, "crawl", "shop")
     assert [price for *_, price in project.rows(ITEMS)] == [15, 30, 5]
