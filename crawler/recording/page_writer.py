@@ -19,7 +19,7 @@ from storage.crawl.pages import Page, StoredPage, Version
 from storage.crawl.url_index import Node, UrlIndex
 from storage.web.urls import key_of
 
-_ID, _KEY = attrgetter("id"), itemgetter(0)
+_ID, _NODE_ID, _KEY = attrgetter("id"), attrgetter("node.id"), itemgetter(0)
 
 
 @dataclass(slots=True)
@@ -122,7 +122,7 @@ class PageWriter:
     def _link(self, batch: list[WrittenPage]) -> list[links.LinkRow]:
         rows: list[links.LinkRow] = []
         between_sites: dict[tuple[int, int], int] = {}
-        for page in batch:
+        for page in sorted(batch, key=_NODE_ID):  # in the order of the table's key
             source, site, targets = page.node.id, page.node.site_id, page.targets
             for position, (url, text, context, heading, region, rel) in enumerate(page.item.content.anchors):
                 target = targets[url]
