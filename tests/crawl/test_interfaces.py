@@ -76,7 +76,7 @@ def test_run_starts_from_a_query(project, web, monkeypatch):
 
 
 def test_a_progress_function_that_raises_frees_the_store(web, crawl):
-    web.pages = {"http://a.test/": in_turn(Reply("late", delay=2), page("Acme", "Anvils"))}
+    web.pages = {"http://a.test/": in_turn(Reply(page("Acme", "Anvils"), delay=2), page("Acme", "Anvils"))}
     with pytest.raises(ZeroDivisionError):
         crawl("http://a.test/", progress=lambda pages, budget: pages / 0)
     assert crawl("http://a.test/").pages == 1
