@@ -22,6 +22,7 @@ from storage.system import system
 
 _CHECKS = 8  # of a parser within its time limit
 _SIZE = min(os.cpu_count() or 1, 6)  # more would outrun the one process that feeds them
+_BACKLOG = 200_000  # of `_cost`: a few pages are parsed sooner than another process starts
 
 _ready: deque[subprocess.Popen[bytes]] = deque()
 
@@ -55,7 +56,7 @@ class ParserPool:
 
     def parse(self, job: Job) -> asyncio.Future[Result]:
         parser = min(self._parsers, key=lambda parser: parser.load)
-        if parser.load and len(self._parsers) < self._size:
+        if parser.load > (0 if _ready else _BACKLOG) and len(self._parsers) < self._size:
             self._parsers.append(parser := _Parser(self._seconds))
         task = _Task(job, asyncio.get_running_loop().create_future())
         parser.send(task)
