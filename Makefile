@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+INSTALL ?= $(BIN)/pip install
 APPS := tests/rendering/apps
 
 .PHONY: demo apps test lint
@@ -9,9 +10,9 @@ demo: .venv/installed
 
 apps: $(APPS)/build
 
-# Three workers, since many tests wait on timers. Cached bytecode spares each command a second of compiling.
+# Four workers, since many tests wait on timers. Cached bytecode spares each command a second of compiling.
 test: .venv/installed apps
-	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -n 3 --dist worksteal
+	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -n 4 --dist worksteal
 
 lint: .venv/installed
 	$(BIN)/ruff check .
@@ -19,9 +20,11 @@ lint: .venv/installed
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-.venv/installed: pyproject.toml constraints.txt
+$(BIN)/pip:
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[cluster,dev,render]'
+
+.venv/installed: pyproject.toml constraints.txt | $(BIN)/pip
+	$(INSTALL) --quiet --constraint constraints.txt --editable '.[cluster,dev,render]'
 	touch $@
 
 $(APPS)/build: $(APPS)/package.json $(wildcard $(APPS)/*.js $(APPS)/*.jsx)
