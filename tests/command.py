@@ -1,8 +1,9 @@
-"""Runs `sitescape` or `scrapy` in a process of its own, forked from one that has imported the slow libraries.
+"""Runs `sitescape` or `scrapy` in a process of its own, forked from one that has done most of the imports.
 
-Importing them is most of the time of a short command. Sitescape's own modules are imported anew by each process.
+They are most of the time of a short command. `start_command` and the manual's examples import everything themselves.
 """
 
+import gc
 import multiprocessing
 import os
 import runpy
@@ -21,10 +22,22 @@ WINDOWS = sys.platform == "win32"
 posix_only = pytest.mark.skipif(WINDOWS, reason="needs a POSIX call")
 
 _LIBRARIES = "pytest scrapy.crawler scrapy.core.engine aiohttp scipy.sparse.linalg scipy.fft sklearn.svm networkx bs4"
+_PACKAGES = "storage mining pipelines crawler sitescape"
+_NOT_PRELOADED = {"__main__", "windows", "distributed", "rendering", "encoder", "workbench"}  # slow, or seldom used
+
+
+def _own_modules():
+    root = Path(__file__).parents[1]
+    for package in _PACKAGES.split():
+        for file in sorted((root / package).rglob("*.py")):
+            parts = file.relative_to(root).with_suffix("").parts
+            if _NOT_PRELOADED.isdisjoint(parts):
+                yield ".".join(parts).removesuffix(".__init__")
+
 
 if not WINDOWS:
     _processes = multiprocessing.get_context("forkserver")
-    _processes.set_forkserver_preload(_LIBRARIES.split())
+    _processes.set_forkserver_preload([*_LIBRARIES.split(), *_own_modules()])
 
 
 def start_command(command, folder):
@@ -61,6 +74,7 @@ def run_command(arguments, folder, program="sitescape"):
 
 
 def _main(program, arguments, folder, environment, outputs):
+    gc.freeze()  # a collection would copy the fork server's memory
     for descriptor, file in enumerate(outputs, 1):
         os.dup2(os.open(file, os.O_WRONLY | os.O_CREAT | os.O_APPEND), descriptor)
     os.environ.clear()

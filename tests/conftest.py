@@ -1,13 +1,16 @@
+import gc
 import os
 import signal
 import sqlite3
 import sys
 from contextlib import closing
+from tempfile import TemporaryDirectory
 
 import pytest
 from hypothesis import settings
 
 from tests.command import run_command, start_command
+from tests.warm_parsers import reusing_parsers
 from tests.web import Web
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
@@ -18,6 +21,10 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 
 os.environ["SITESCAPE_MODELS"] = "off"  # for speed; see the `models` fixture
 
+# The workers fill the cores already, and these libraries' idle threads spin.
+os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1")
+
+gc.set_threshold(50_000, 20, 20)  # a full collection walks every library that any test has imported
 
 COMMAND = [sys.executable, "-P", "-m", "sitescape"]
 
@@ -53,6 +60,20 @@ class Project:
 
     def column(self, query, *parameters):
         return [row[0] for row in self.rows(query, *parameters)]
+
+
+def pytest_configure(config):
+    """Make a folder for what all workers share. They inherit the variable."""
+    if not hasattr(config, "workerinput"):
+        shared = TemporaryDirectory()
+        config.add_cleanup(shared.cleanup)
+        os.environ["TESTS_SHARED_FOLDER"] = shared.name
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _warm_parsers():
+    with reusing_parsers():
+        yield
 
 
 @pytest.fixture

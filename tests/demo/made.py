@@ -1,15 +1,16 @@
-"""The demo's output, built once per process for read-only tests, and copies for tests that modify it."""
+"""The demo's output, built once for all workers for read-only tests, and copies for tests that modify it."""
 
+import os
 import shutil
 import sqlite3
 from contextlib import closing
 from functools import cache
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import mkdtemp
+
+from filelock import FileLock
 
 from tests.conftest import Project
-
-_scratch = TemporaryDirectory()
 
 HOSTILE = (
     "</script><img src=http://leak.test/ onerror=\"window.ran=1\"><a href='javascript:window.ran=1'>R&amp;D</a>"
@@ -36,8 +37,14 @@ TEXTS = {
 
 @cache
 def demo_folder():
-    Project(Path(_scratch.name)).run("demo")
-    return Path(_scratch.name)
+    """This worker's own copy, since even a reader makes and removes files beside the store."""
+    shared = Path(os.environ["TESTS_SHARED_FOLDER"])
+    with FileLock(shared / "demo.lock"):
+        if not (shared / "demo").exists():
+            building = Path(mkdtemp(dir=shared))
+            Project(building).run("demo")
+            building.rename(shared / "demo")
+    return shutil.copytree(shared / "demo", Path(mkdtemp(dir=shared)), dirs_exist_ok=True)
 
 
 def changed_demo(folder, *statements):

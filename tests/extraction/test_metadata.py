@@ -95,11 +95,11 @@ def test_broken_json_ld_loses_no_page_and_uses_little_memory():
     scripts = [json_ld(text) for text in ("", "{", "null", '{"@type": [3], "name": 1}')]
     assert page(json_ld("[" * 100_000) + "<p>Kept").text == "Kept"
     tracemalloc.start()
-    for number in range(5_000):
+    for number in range(1_000):
         assert page(f"{scripts[number % 4]}<p>Page {number}").text == f"Page {number}"
     held, _ = tracemalloc.get_traced_memory()
     tracemalloc.stop()
-    assert held < 500_000
+    assert held < 100_000
 
 
 @pytest.mark.parametrize("depth", [40, 400, 900, 100_000])
