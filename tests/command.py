@@ -11,7 +11,9 @@ import signal
 import subprocess
 import sys
 import time
-from contextlib import suppress
+from contextlib import chdir, suppress
+from functools import cache
+from multiprocessing import forkserver
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -22,22 +24,26 @@ WINDOWS = sys.platform == "win32"
 posix_only = pytest.mark.skipif(WINDOWS, reason="needs a POSIX call")
 
 _LIBRARIES = "pytest scrapy.crawler scrapy.core.engine aiohttp scipy.sparse.linalg scipy.fft sklearn.svm networkx bs4"
+_CHECKOUT = Path(__file__).parents[1]
 _PACKAGES = "storage mining pipelines crawler sitescape"
 _NOT_PRELOADED = {"__main__", "windows", "distributed", "rendering", "encoder", "workbench"}  # slow, or seldom used
 
 
 def _own_modules():
-    root = Path(__file__).parents[1]
     for package in _PACKAGES.split():
-        for file in sorted((root / package).rglob("*.py")):
-            parts = file.relative_to(root).with_suffix("").parts
+        for file in sorted((_CHECKOUT / package).rglob("*.py")):
+            parts = file.relative_to(_CHECKOUT).with_suffix("").parts
             if _NOT_PRELOADED.isdisjoint(parts):
                 yield ".".join(parts).removesuffix(".__init__")
 
 
-if not WINDOWS:
-    _processes = multiprocessing.get_context("forkserver")
-    _processes.set_forkserver_preload([*_LIBRARIES.split(), *_own_modules()])
+@cache
+def _fork_server():
+    context = multiprocessing.get_context("forkserver")
+    context.set_forkserver_preload([*_LIBRARIES.split(), *_own_modules()])
+    with chdir(_CHECKOUT):  # it imports from its folder first, and a test's may hold a pipelines.py
+        forkserver.ensure_running()
+    return context
 
 
 def start_command(command, folder):
@@ -67,7 +73,7 @@ def run_command(arguments, folder, program="sitescape"):
         return subprocess.run(command, cwd=folder, capture_output=True, encoding="utf-8")
     with TemporaryDirectory() as scratch:
         outputs = [Path(scratch, name) for name in ("stdout", "stderr")]
-        process = _processes.Process(target=_main, args=(program, arguments, folder, dict(os.environ), outputs))
+        process = _fork_server().Process(target=_main, args=(program, arguments, folder, dict(os.environ), outputs))
         process.start()
         process.join()
         return subprocess.CompletedProcess(arguments, process.exitcode, *(file.read_text() for file in outputs))

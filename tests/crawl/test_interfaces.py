@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import sitescape
+from tests.command import run_command
 from tests.web import Reply, in_turn, page, star
 
 CHECKOUT = Path(__file__).parents[2]
@@ -14,9 +15,7 @@ TABLES = "select url, site, title, text, depth from pages order by 1", "select *
 
 
 def scrapy(*arguments):
-    return subprocess.run(
-        [sys.executable, "-m", "scrapy", *map(str, arguments)], cwd=CHECKOUT, capture_output=True, text=True
-    )
+    return run_command(list(map(str, arguments)), CHECKOUT, "scrapy")
 
 
 def test_scrapy_crawl_equals_the_command(project, web):
