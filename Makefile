@@ -3,7 +3,7 @@ BIN := .venv/bin
 INSTALL ?= $(BIN)/pip install
 APPS := tests/rendering/apps
 
-.PHONY: demo apps test lint
+.PHONY: demo apps test lint windows
 
 demo: .venv/installed
 	$(BIN)/sitescape demo
@@ -22,6 +22,10 @@ lint: .venv/installed
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv
+
+windows: .venv/installed
+	$(BIN)/mypy --platform win32 --cache-dir .mypy_cache/win32
+	tests/windows/wine.sh
 
 .venv/installed: pyproject.toml constraints.txt | $(BIN)/pip
 	$(INSTALL) --quiet --constraint constraints.txt --editable '.[cluster,dev,render]'

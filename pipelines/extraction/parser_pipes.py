@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-import sys
 import threading
 from collections import deque
 from collections.abc import Callable
@@ -20,12 +19,11 @@ class PolledPipes:
     """Watched by the event loop itself, which costs least."""
 
     def __init__(self, process: Popen[bytes], receive: Receiver) -> None:
-        assert sys.platform != "win32"  # for mypy
         assert process.stdin and process.stdout
         self._process, self._receive, self._loop = process, receive, asyncio.get_running_loop()
         self._input, self._output = process.stdin.fileno(), process.stdout.fileno()
         for descriptor in (self._input, self._output):
-            os.set_blocking(descriptor, False)
+            os.set_blocking(descriptor, False)  # type: ignore[attr-defined, unused-ignore]
         self._buffer = memoryview(bytearray(processes.PIPE_BYTES))
         self._outgoing: deque[memoryview] = deque()
         self._blocked = False
@@ -43,9 +41,8 @@ class PolledPipes:
         processes.stop(self._process)
 
     def _write(self) -> None:
-        assert sys.platform != "win32"
         with suppress(BlockingIOError, BrokenPipeError):  # `_read` detects a dead process
-            written = os.writev(self._input, list(islice(self._outgoing, 128)))
+            written = os.writev(self._input, list(islice(self._outgoing, 128)))  # type: ignore[attr-defined, unused-ignore]
             while self._outgoing and written >= len(self._outgoing[0]):
                 written -= len(self._outgoing.popleft())
             if written:
@@ -57,8 +54,7 @@ class PolledPipes:
         self._blocked = bool(self._outgoing)
 
     def _read(self) -> None:
-        assert sys.platform != "win32"
-        self._receive(self._buffer[: os.readv(self._output, [self._buffer])])
+        self._receive(self._buffer[: os.readv(self._output, [self._buffer])])  # type: ignore[attr-defined, unused-ignore]
 
 
 class ThreadedPipes:

@@ -1,5 +1,6 @@
 import os
 import subprocess
+import threading
 import time
 
 import pytest
@@ -57,7 +58,9 @@ def test_a_full_disk_gets_a_message_and_loses_nothing(project, web, arguments, s
 
 
 def test_during_a_crawl_readers_work_and_a_second_writer_is_refused(project, web):
-    web.pages = {"http://a.test/": page("Home", "rhubarb " + link("/slow")), "http://a.test/slow": Reply("x", delay=14)}
+    stopped = threading.Event()
+    web.pages["http://a.test/"] = page("Home", "rhubarb " + link("/slow"))
+    web.pages["http://a.test/slow"] = lambda request: Reply(str(stopped.wait(120)))
     seeds = project.file("seeds.txt", "http://a.test/")
     crawl = project.start("crawl", seeds, *EVERYTHING)
     try:
@@ -68,6 +71,7 @@ def test_during_a_crawl_readers_work_and_a_second_writer_is_refused(project, web
     finally:
         stop_command(crawl, "SIGINT")
         crawl.communicate()
+        stopped.set()
     assert project.rows("select outcome from fetches where url like '%slow'") == [("waiting",)]
 
 
