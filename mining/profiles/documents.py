@@ -1,12 +1,12 @@
 """A profile's document: its description and pages, without menus, legal pages and page furniture."""
 
-import re
 import sqlite3
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache
 
 from mining.profiles.furniture import is_furniture
+from mining.profiles.legal_pages import is_legal_or_login
 from mining.text.budget import Budget
 from mining.text.corpus import Corpus, Document, Field, Passage
 from mining.text.stored_corpus import digest_of, stored_corpus
@@ -16,12 +16,6 @@ from storage.miners.profiles import PageText, Profile
 
 PAGE_CHARACTERS = 6_000
 _INNER_PAGES = Budget(8_000_000, 400, PAGE_CHARACTERS)  # a page states its subject first
-_BOILERPLATE_TITLE = re.compile(
-    r"(privacy( policy| notice| statement)?|cookies? (policy|notice|settings)|terms( of \w+| (and|&) conditions)?"
-    r"|legal( notices?)?|imprint|impressum|datenschutz\w*|agb|mentions légales|aviso legal|log ?in|sign (in|up)|cart)"
-    r"\s*($|[|:\u2013\u2014-])",
-    re.I,
-)
 
 
 def profile_corpus(db: sqlite3.Connection, name: str, found: Sequence[Profile], budget: Budget) -> Corpus:
@@ -52,7 +46,7 @@ def document(description: str, pages: list[PageText], characters: int, inner_cha
 def _passages(description: str, pages: list[PageText], inner_characters: int) -> Iterator[Passage]:
     if description:
         yield Passage(description, Field.BODY, guess_language(description))
-    pages = pages[:1] + [page for page in pages[1:] if not _BOILERPLATE_TITLE.match(page.title)]
+    pages = pages[:1] + [page for page in pages[1:] if not is_legal_or_login(page.title, page.headings)]
     repeated, seen = _repeated_lines(pages), {field: set[str]() for field in Field}
     for number, page in enumerate(pages):
         language = guess_language(page.text, page.language)
