@@ -37,7 +37,7 @@ select p.key, p.name, p.site,
     clusters.label as cluster,
     prediction.label,
     iif(
-        (select max(equal) < 0.95 * sum(equal) from (select count(*) as equal from mapped_profile group by pagerank)),
+        (select max(equal) < 0.8 * sum(equal) from (select count(*) as equal from mapped_profile group by pagerank)),
         m.pagerank,
         iif(m.id is not null, coalesce(pulls.pull, 0), null)
     ) as importance,

@@ -98,6 +98,14 @@ def test_links_alone_make_communities_and_importance(project):
     assert "Around solar0.test" in project.column("select label from clusters")
 
 
+def test_a_few_links_do_not_decide_importance(project):
+    names = list(sites())
+    store_sites(project.db, sites(), [(names[0], names[1]), (names[2], names[3])])
+    make_map(project.db)
+    ranked_by_links = "select key from companies join profiles using (key) where importance = pagerank"
+    assert project.column(ranked_by_links) == []
+
+
 def test_citers_that_are_not_mapped_still_join_sites(project):
     names = list(sites(4))
     links = [(f"guide{n}-{name[:5]}.test", name) for name in names for n in range(2)]
