@@ -12,8 +12,10 @@ from pathlib import Path
 
 import sitescape
 from benchmarks.explorer import TWO_FRAMES, renderer_cpu
+from sitescape.workbench import jobs
 from tests.explorer.browser import chromium
 from tests.explorer.stores import large_store
+from tests.workbench.market import Client
 
 OPENINGS, DECISIONS = 5, 20
 MAP_DRAWN = (
@@ -35,9 +37,15 @@ def summary(milliseconds: list[float]) -> str:
 
 
 def measure(db: Path) -> None:
+    jobs.page(db, print)  # loads the libraries
+    cpu_before = time.process_time()
+    jobs.page(db, print)
+    print(f"reading the store takes {time.process_time() - cpu_before:.1f} s of CPU")
     start = time.perf_counter()
     with sitescape.serve(db, no_open=True) as server:
         print(f"address printed after {time.perf_counter() - start:.1f} s")
+        Client(server.address).call("refresh")
+        print(f"data ready after {time.perf_counter() - start:.1f} s")
         with chromium() as browser:
             window = browser.new_context(viewport={"width": 1400, "height": 900}, reduced_motion="reduce")
             window.new_page()  # keeps the window open

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from crawler.options import REMEMBERED
 from sitescape.api.status import status
+from sitescape.explorer import page
 from storage import runs, store
 from storage.crawl import review
 from storage.errors import UserError
@@ -30,27 +31,30 @@ _LATEST_PAGES = 4
 
 class Page(NamedTuple):
     version: str
-    html: bytes
     data: bytes  # JSON
 
 
-def explorer_page(db: StorePath, extension: str) -> Page:
-    """The explorer of a store, even an empty one, with the scripts of the package `extension`."""
+def explorer_html(db: StorePath, extension: str) -> str:
+    """The explorer with the scripts of the package `extension`. It fetches its data."""
+    with store.reading(db) as connection:
+        return page.render({"title": page.default_title(connection)}, extension)
+
+
+def explorer_page(db: StorePath) -> Page:
+    """The explorer's data for a store, even an empty one, with all the user's own columns."""
     # Imported here, since only the worker that builds pages needs NumPy.
     from mining.companies.update import update_before_reading
     from mining.stakeholders.lexicon import TYPES
-    from sitescape.explorer import page, report
+    from sitescape.explorer import report
 
     update_before_reading(db)
     with store.reading(db) as connection:
         graphs.begin_snapshot(connection)
         current = live.version(connection)
-        data = report.collect_data(connection)
+        data = report.collect_data(connection, columns=None)
         data["live"] = {"version": current, "decisions": live.decisions(connection), "stakeholder_types": TYPES}
     data["live"] |= {"upload_bytes": UPLOAD_BYTES}
-    return Page(
-        current, *(text.encode(errors="replace") for text in (page.render(data, extension), page.as_json(data)))
-    )
+    return Page(current, page.as_json(data).encode(errors="replace"))
 
 
 def version(db: StorePath) -> str:
@@ -70,9 +74,11 @@ def crawl_progress(db: StorePath) -> Record:
     last = status(db, "crawl")
     with store.reading(db) as connection:
         latest, is_mapped = live.latest_pages(connection, _LATEST_PAGES), maps.is_mapped(connection)
+        site_of = live.seed_sites(connection)
+    listed = sorted(last.seeds, key=lambda seed: seed[1] == "fine")[:_MAX_SEEDS]
     return vars(last) | {
         "options": REMEMBERED | last.options["crawl"],
-        "seeds": sorted(last.seeds, key=lambda seed: seed[1] == "fine")[:_MAX_SEEDS],
+        "seeds": [(*seed, site_of.get(seed[0])) for seed in listed],
         "seed_count": len(last.seeds),
         "next_steps": next_steps((outcome, detail) for _, outcome, detail, _ in last.seeds),
         "latest": latest,

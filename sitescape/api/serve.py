@@ -1,7 +1,5 @@
 """The workbench."""
 
-import threading
-import webbrowser
 from pathlib import Path
 
 from sitescape.workbench.server import Server
@@ -24,7 +22,4 @@ def serve(db: StorePath = DEFAULT_PATH, *, port: int = 0, no_open: bool = False)
     if not Path(db).is_file() or not Path(db).stat().st_size:
         with store.writing(db):
             pass
-    server = Server(Path(db).absolute(), port)
-    if not no_open:  # in a thread, since some browsers are waited for
-        threading.Thread(target=webbrowser.open, args=(server.address,), daemon=True).start()
-    return server
+    return Server(Path(db).absolute(), port, open_browser=not no_open)

@@ -8,7 +8,8 @@ Floats = NDArray[np.float64]
 _NEIGHBOURS = 6
 _MAX_ALL_LABELLED = 120  # up to this many markers are all labelled, so they need more horizontal space
 _MAX_ROUNDS = 60
-_MAX_POINT_UPDATES = 600_000  # points times rounds, so that a huge map gets fewer rounds
+_MAX_POINT_SEARCHES = 120_000  # searching for neighbours is the slow part, so a large map reuses them for some rounds
+_MAX_ROUNDS_PER_SEARCH = 4
 
 
 def marker_positions(positions: list[tuple[float, float]]) -> list[list[int]]:
@@ -29,12 +30,16 @@ def remove_overlaps(points: Floats, radii: Floats) -> Floats:
     if len(points) < 2:
         return points
     # Jitter gives coincident discs a direction in which to separate.
-    points = points + np.random.default_rng(0).normal(size=points.shape) * radii[:, None] / 1000
-    for _ in range(min(_MAX_ROUNDS, _MAX_POINT_UPDATES // len(points))):
-        distances, others = KDTree(points).query(points, k=range(2, min(_NEIGHBOURS + 1, len(points)) + 1))
-        overlaps = np.maximum(radii[:, None] + radii[others] - distances, 0)
-        away = (points[:, None] - points[others]) / np.maximum(distances, 1e-12)[..., None]
-        points = points + 0.3 * (away * overlaps[..., None]).sum(axis=1)
+    points = np.ascontiguousarray(points + np.random.default_rng(0).normal(size=points.shape) * radii[:, None] / 1000)
+    searches = min(_MAX_ROUNDS, max(2, _MAX_POINT_SEARCHES // len(points)))
+    as_complex = points.view(np.complex128)[:, 0]  # the same memory; quicker than arrays with an axis of two
+    for _ in range(searches):
+        _, others = KDTree(points, balanced_tree=False).query(points, k=range(2, min(_NEIGHBOURS + 1, len(points)) + 1))
+        touching = radii[:, None] + radii[others]
+        for _ in range(min(_MAX_ROUNDS_PER_SEARCH, _MAX_ROUNDS // searches)):
+            away = as_complex[:, None] - as_complex[others]
+            distances = np.maximum(np.abs(away), 1e-12)
+            as_complex += 0.3 * (away * np.maximum(touching / distances - 1, 0)).sum(axis=1)
     return points
 
 

@@ -6,12 +6,14 @@ import html
 import json
 import posixpath
 import re
+import sqlite3
 from collections.abc import Iterable
 from graphlib import TopologicalSorter
 from importlib.resources import files
 from string import Template
 from typing import TypeVar
 
+from storage import demo
 from storage.formatting import without_bidi
 from storage.reports.graphs import Record
 
@@ -20,6 +22,10 @@ T = TypeVar("T")
 _ENCODER = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"))
 _IMPORT = re.compile(r'^import [^;]+ from "(.+)";\n', re.MULTILINE)
 _EXPORT = re.compile(r"^export ", re.MULTILINE)
+
+
+def default_title(db: sqlite3.Connection) -> str:
+    return demo.title(db) or "Market landscape"
 
 
 def render(data: Record, extension: str | None = None) -> str:

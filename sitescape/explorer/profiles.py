@@ -12,7 +12,7 @@ from storage import options
 from storage.errors import UserError
 from storage.formatting import pluralize
 from storage.miners.profiles import load as load_profiles
-from storage.reports import explorer, graphs
+from storage.reports import explorer
 from storage.reports.graphs import Record
 from storage.suggestions import did_you_mean
 
@@ -38,7 +38,7 @@ _SAMPLE_SIZE = 500  # profiles used to estimate the size of a detail level
 
 
 def profile_data(
-    db: sqlite3.Connection, profiles: list[Record], columns: Sequence[str], byte_budget: int, left_out: list[str]
+    db: sqlite3.Connection, profiles: list[Record], columns: Sequence[str] | None, byte_budget: int, left_out: list[str]
 ) -> Record:
     """Profiles refer to each other by rank. The first MAX_DETAILED of them fit in `byte_budget`."""
     listed = profiles[:MAX_PROFILES]
@@ -98,18 +98,21 @@ def _rows(profiles: list[Record]) -> list[list[object]]:
     ]
 
 
-def _headings(profiles: list[Record], columns: Sequence[str]) -> list[str]:
-    """The requested columns, spelled as in the user's file."""
-    if not columns:
+def _headings(profiles: list[Record], columns: Sequence[str] | None) -> list[str]:
+    """The requested columns, or for None all, spelled as in the user's file."""
+    if columns is not None and not columns:
         return []
-    known = {heading.casefold(): heading for profile in profiles for heading in json.loads(profile["attributes"])}
+    written = dict.fromkeys(heading for profile in profiles for heading in json.loads(profile["attributes"]))
+    if columns is None:
+        return list(written)
+    known = {heading.casefold(): heading for heading in written}
     for column in columns:
         if column.casefold() not in known:
             raise UserError(
                 f"no seed or profile has a column {column!r}{did_you_mean(column, known.values())};"
                 f" there are: {', '.join(known.values()) or 'none'}"
             )
-    return [known[column.casefold()] for column in columns]
+    return [column if column in written else known[column.casefold()] for column in columns]
 
 
 def _details(db: sqlite3.Connection, profiles: list[Record], headings: list[str]) -> list[Record]:
@@ -132,28 +135,25 @@ def _details(db: sqlite3.Connection, profiles: list[Record], headings: list[str]
             "class": profile["class"],
             "columns": [pair for pair in json.loads(profile["attributes"]).items() if pair[0] in headings],
             "similar": similar[profile["key"]],
-            "in": links_in[rank],
-            "out": links_out[rank],
-            "ins": len(links_in[rank]),
-            "outs": len(links_out[rank]),
+            "in": links_in[profile["site"]],
+            "out": links_out[profile["site"]],
+            "ins": len(links_in[profile["site"]]),
+            "outs": len(links_out[profile["site"]]),
         }
-        for rank, profile in enumerate(profiles[:MAX_DETAILED])
+        for profile in profiles[:MAX_DETAILED]
     ]
 
 
-def _links(db: sqlite3.Connection, profiles: list[Record]) -> tuple[dict[int, list[int]], dict[int, list[int]]]:
-    """The links between profiles, inward and outward."""
-    ranks: dict[str, list[int]] = defaultdict(list)
-    for rank, profile in enumerate(profiles):
-        ranks[profile["site"]].append(rank)
+def _links(db: sqlite3.Connection, profiles: list[Record]) -> tuple[dict[str, list[int]], dict[str, list[int]]]:
+    """For each site, the ranks of the profiles that link to it and that it links to, those with most links first."""
+    # Several imported profiles may name one site; links point to the most important of them.
+    ranks = {profile["site"]: rank for rank, profile in reversed(list(enumerate(profiles))) if profile["site"]}
+    sites = {id: (name, ranks[name]) for id, name in explorer.site_ids(db, ranks)}
     inward, outward = defaultdict(list), defaultdict(list)
-    for source, target, _ in graphs.site_links(db):
-        if source in ranks and target in ranks:
-            # Several imported profiles may name one site; links point to the most important of them.
-            for rank in ranks[source]:
-                outward[rank].append(ranks[target][0])
-            for rank in ranks[target]:
-                inward[rank].append(ranks[source][0])
+    for source_id, target_id in explorer.links_among(db, sites):
+        (source, source_rank), (target, target_rank) = sites[source_id], sites[target_id]
+        outward[source].append(target_rank)
+        inward[target].append(source_rank)
     return inward, outward
 
 
@@ -172,4 +172,4 @@ def _shortened(detail: Record, level: DetailLevel) -> Record:
 
 
 def _first_phrases(phrases: str, count: int) -> str:
-    return ", ".join(phrases.split(", ")[:count])
+    return phrases if phrases.count(", ") < count else ", ".join(phrases.split(", ")[:count])

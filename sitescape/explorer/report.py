@@ -11,7 +11,7 @@ from sitescape.explorer.changes import changes
 from sitescape.explorer.profiles import SUMMARY_LENGTH, profile_data
 from sitescape.exports.palette import COLOURS, UNCLUSTERED_COLOUR
 from sitescape.exports.profiles import ranked_profiles
-from storage import demo, store
+from storage import store
 from storage.errors import UserError
 from storage.files.output import atomic_write, check_writable, file_extension
 from storage.reports import explorer, graphs
@@ -48,11 +48,12 @@ def check_report_path(out: Path) -> None:
     check_writable(out)
 
 
-def collect_data(db: sqlite3.Connection, title: str | None = None, columns: Sequence[str] = ()) -> Record:
+def collect_data(db: sqlite3.Connection, title: str | None = None, columns: Sequence[str] | None = ()) -> Record:
+    """With `columns=None` all of the user's own columns are included."""
     profiles, measure = ranked_profiles(db, SUMMARY_LENGTH + 1)
     clusters, left_out = graphs.clusters(db), list[str]()
     data = {
-        "title": title or demo.title(db) or "Market landscape",
+        "title": title or page.default_title(db),
         "created": date.today().isoformat(),
         "colours": COLOURS,
         "unclustered_colour": UNCLUSTERED_COLOUR,

@@ -1,9 +1,9 @@
-"""The routes: GET gives the page and its data from memory, and everything else is POST /api/NAME with JSON."""
+"""The routes: GET gives the page and its data, and everything else is POST /api/NAME with JSON."""
 
 import asyncio
 import sqlite3
 import time
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +11,7 @@ from aiohttp import web
 
 from sitescape import SitescapeError, UserError
 from sitescape.api import live
-from sitescape.workbench import calls, jobs
+from sitescape.workbench import calls, jobs, launch
 from sitescape.workbench.arguments import checked
 from sitescape.workbench.guard import add_response_headers, guard
 from sitescape.workbench.task import Task
@@ -22,10 +22,11 @@ _MAX_REQUEST_BYTES = live.UPLOAD_BYTES * 3 // 2  # Base64 adds a third
 
 class Workbench:
     def __init__(self, db: Path) -> None:
+        live.version(db)  # refuses a file that is no store
         self._db = db
         self._task: Task | None = None
-        self._page_worker = Worker(db)  # it stays, so that its libraries are loaded once
-        self._page = live.Page("", b"", b"")
+        self._redirect_file: Path | None = None
+        self._page: live.Page | None = None
         self._build_seconds = 0.0
         self._building, self._deciding = asyncio.Lock(), asyncio.Lock()
 
@@ -37,10 +38,18 @@ class Workbench:
         app.router.add_post("/api/{name}", self._post)
         return app
 
+    def start(self) -> None:
+        """The first data is collected while the browser starts."""
+        self._page_worker = Worker(self._db)  # it stays, so that its libraries are loaded once
+        self._first_build = asyncio.ensure_future(self.refresh())
+
+    def open_in_browser(self, address: str) -> None:
+        self._redirect_file = launch.open_in_browser(address)
+
     async def refresh(self) -> None:
-        """Build the page again, if the store has changed."""
+        """Collect the page's data again, if the store has changed."""
         async with self._building:
-            if self._page.version and self._page.version == await asyncio.to_thread(live.version, self._db):
+            if self._page and self._page.version == await asyncio.to_thread(live.version, self._db):
                 return
             start = time.monotonic()
             try:
@@ -52,16 +61,30 @@ class Workbench:
             self._build_seconds = time.monotonic() - start
 
     async def close(self) -> None:
+        self._delete_redirect_file()
         if self._task:
             self._task.stop()
             await self._task.finished
+        self._page_worker.interrupt()
+        with suppress(SitescapeError):
+            await self._first_build
         async with self._building:
             await asyncio.to_thread(self._page_worker.close)
 
+    def _delete_redirect_file(self) -> None:
+        if self._redirect_file:
+            with suppress(OSError):  # it is gone, or on Windows still open in the browser
+                self._redirect_file.unlink()
+
     async def _get_page(self, request: web.Request) -> web.Response:
-        return web.Response(body=self._page.html, content_type="text/html", charset="utf-8")
+        self._delete_redirect_file()
+        html = await asyncio.to_thread(live.explorer_html, self._db, __package__)
+        return web.Response(text=html, content_type="text/html")
 
     async def _get_data(self, request: web.Request) -> web.Response:
+        await asyncio.wait([self._first_build])
+        if not self._page:
+            raise web.HTTPConflict(text=live.safe_message(str(self._first_build.exception())))
         return web.Response(body=self._page.data, content_type="application/json")
 
     async def _post(self, request: web.Request) -> web.Response:

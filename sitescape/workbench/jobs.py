@@ -2,6 +2,7 @@
 
 import base64
 import binascii
+import gc
 from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -78,11 +79,16 @@ def stakeholders(db: Path, notify: Notify, *, site: str = "") -> None:
 
 
 def page(db: Path, notify: Notify) -> live.Page:
-    return live.explorer_page(db, __package__)
+    gc.disable()  # a large store makes a million lists without cycles, which the collector would scan again and again
+    try:
+        return live.explorer_page(db)
+    finally:
+        gc.enable()
 
 
-def report(db: Path, notify: Notify, *, title: str = "") -> bytes:
-    return _written("report.html", lambda out: sitescape.report(out, db, title=title.strip() or None))
+def report(db: Path, notify: Notify, *, title: str = "", columns: list[str] | None = None) -> bytes:
+    options: dict[str, Any] = {"title": title.strip() or None, "columns": columns or ()}
+    return _written("report.html", lambda out: sitescape.report(out, db, **options))
 
 
 def table(db: Path, notify: Notify, *, format: Literal["xlsx", "csv"]) -> bytes:

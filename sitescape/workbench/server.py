@@ -21,7 +21,8 @@ _WAKE_SECONDS = 0.25  # on Windows, Ctrl-C does not interrupt an endless wait
 class Server:
     """A running workbench. `address` includes the token. Leaving a `with` block closes it."""
 
-    def __init__(self, db: Path, port: int) -> None:
+    def __init__(self, db: Path, port: int, *, open_browser: bool) -> None:
+        workbench = Workbench(db)
         try:
             listener = socket.create_server((HOST, port))
         except OSError as error:
@@ -34,7 +35,7 @@ class Server:
             try:
                 # Windows' default loop stops listening when a client resets its connection before it is accepted.
                 with listener, asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
-                    runner.run(self._serve(Workbench(db), listener, token, ready))
+                    runner.run(self._serve(workbench, listener, token, ready))
             except BaseException as error:
                 if ready.done():
                     raise
@@ -44,6 +45,8 @@ class Server:
 
         threading.Thread(target=run, name="workbench", daemon=True).start()
         ready.result()
+        if open_browser:
+            workbench.open_in_browser(self.address)
 
     def wait(self) -> None:
         """Block until the server is closed, or Ctrl-C is pressed."""
@@ -68,7 +71,7 @@ class Server:
         runner = web.AppRunner(application, access_log=None, shutdown_timeout=1)  # the log would hold the token
         await runner.setup()
         try:
-            await workbench.refresh()
+            workbench.start()
             await web.SockSite(runner, listener).start()
             ready.set_result(None)
             await asyncio.wrap_future(self._closing)

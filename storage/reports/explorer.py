@@ -12,10 +12,23 @@ _SHOWN_SEEDS = f"seeds where site {_NOT_REJECTED}"
 
 
 def similar(db: sqlite3.Connection, keys: Iterable[str]) -> Iterator[tuple[str, str, float, str, str | None, int]]:
-    """The profiles similar to each of these, the closest first."""
-    query = f"""select key, other_key, score, shared_phrases, direction, common_citers from similar
-        where key {bulk.IN_ARRAY} and score > 0 order by key, rank"""
+    """The profiles similar to each of these, the closest first. Withdrawn ones are among them."""
+    query = f"""select own.key, other.key, score, shared_phrases, direction, common_citers
+        from mapped_profile as own cross join similarity on profile_id = own.id
+        cross join mapped_profile as other on other.id = other_id
+        where +own.key {bulk.IN_ARRAY} and score > 0 order by own.id, rank"""
     return db.execute(query, (bulk.array(keys),))
+
+
+def site_ids(db: sqlite3.Connection, names: Iterable[str]) -> Iterator[tuple[int, str]]:
+    return db.execute(f"select id, name from site where name {bulk.IN_ARRAY}", (bulk.array(names),))
+
+
+def links_among(db: sqlite3.Connection, ids: Iterable[int]) -> Iterator[tuple[int, int]]:
+    """The source and target of the links between these sites, the pairs with the most links first."""
+    query = f"""select source_id, target_id from site_link
+        where source_id {bulk.IN_ARRAY} and +target_id {bulk.IN_ARRAY} order by links desc"""
+    return db.execute(query, [bulk.array(ids)] * 2)
 
 
 def key_concepts(db: sqlite3.Connection, limit: int) -> list[Record]:

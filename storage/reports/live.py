@@ -14,16 +14,22 @@ def version(db: sqlite3.Connection) -> str:
 
 
 def decisions(db: sqlite3.Connection) -> Record:
-    """`reviews` and `tags` as pairs with a site or a profile's key, and the keys that are rejected or merged away."""
+    """`reviews`, `tags` and clusters' `names` as pairs with a key, and the keys that are rejected or merged away."""
     reviews = """select name, review from site where review is not null and alias_of is null
         union all select key, review from profile_review"""
     return {
         "reviews": db.execute(reviews).fetchall(),
         "tags": db.execute("select site, tag from site_tags order by tag").fetchall(),
         "withdrawn": [key for (key,) in db.execute("select key from withdrawn_profiles")],
+        "names": db.execute("select id, user_label from cluster where user_label is not null").fetchall(),
         "last_step": db.execute("select max(id) from review_step").fetchone()[0],  # the one that an undo takes back
         "version": version(db),
     }
+
+
+def seed_sites(db: sqlite3.Connection) -> dict[str, str]:
+    """The site of each seed, by the seed as it was written."""
+    return dict(db.execute("select seed, site from seeds"))
 
 
 def latest_pages(db: sqlite3.Connection, limit: int) -> list[Record]:

@@ -50,7 +50,7 @@ def downloaded_rows(page, name):
     return list(csv.DictReader(io.StringIO(content.decode("utf-8-sig"), newline="")))
 
 
-def call_module(page, module, function, argument):
+def call_module(page, module, function, argument, package="sitescape.explorer"):
     """Evaluate a JavaScript function beside the names of a module that imports nothing."""
-    source = html_page._EXPORT.sub("", html_page._asset(module))
+    source = html_page._EXPORT.sub("", html_page._asset(module, package))
     return page.evaluate(f"(argument) => {{ {source}; return ({function})(argument); }}", argument)

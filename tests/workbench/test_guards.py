@@ -26,7 +26,9 @@ def db(tmp_path_factory):
 def client(db):
     with sitescape.serve(db, no_open=True) as server:
         assert server.address.startswith("http://127.0.0.1:")
-        yield Client(server.address)
+        client = Client(server.address)
+        client.call("refresh")
+        yield client
 
 
 @pytest.fixture
@@ -100,7 +102,7 @@ def test_no_option_outside_the_allow_list_is_accepted(client, unchanged):
         "crawl": "seeds query topic not_topic language scope max_pages max_site_pages depth delay refresh",
         "map": "clusters",
         "stakeholders": "",
-        "report": "title",
+        "report": "title columns",
         "table": "",
     }
     for name, names in allowed.items():

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import threading
 
 import openpyxl
@@ -9,9 +10,13 @@ import pytest
 from playwright.sync_api import expect
 
 import sitescape
-from tests.explorer.conftest import browser  # noqa: F401
+from storage.reports.next_steps import NEXT_STEPS
+from tests.explorer.browser import installed_chromium
+from tests.explorer.conftest import WATCH_LABELS
+from tests.explorer.pages import call_module, labels
 from tests.workbench.market import MARKUP, SEEDS, market, until
 
+WORKBENCH = "sitescape.workbench"
 SLOW_MS = 60_000  # for a worker process on a busy machine
 
 
@@ -26,7 +31,7 @@ class Analyst:
         self.page.get_by_role("tab", name=view, exact=True).click()
 
     def answer(self, text):
-        self.page.locator("dialog input").fill(text)
+        self.page.locator("dialog .field input").fill(text)
         self.page.keyboard.press("Enter")
 
     def sees(self, text, within="#notice"):
@@ -55,10 +60,10 @@ def workbook(rows):
 
 
 @pytest.fixture
-def analyst(browser, project, web):  # noqa: F811
+def analyst(project, web):
     """The test fails if the page raises, breaks its security policy, or asks any other server."""
     errors = []
-    with sitescape.serve(project.db, no_open=True) as server:
+    with sitescape.serve(project.db, no_open=True) as server, installed_chromium() as browser:
         own = (server.address.partition("?")[0], "blob:", "data:", project.folder.as_uri())
         page = browser.new_page(viewport={"width": 1300, "height": 800}, reduced_motion="reduce")
         page.set_default_timeout(SLOW_MS)
@@ -70,6 +75,7 @@ def analyst(browser, project, web):  # noqa: F811
             """new MutationObserver(() => document.querySelector("img[src=x]") && reportInjection())
                 .observe(document, {childList: true, subtree: true})"""
         )
+        page.add_init_script(WATCH_LABELS)
         page.goto(server.address)
         yield Analyst(page, project)
         page.close()
@@ -88,6 +94,7 @@ def test_a_whole_round(analyst, web):
     finally:
         released.set()
     resume_it(analyst)
+    see_every_view_follow(analyst)
     decide_on_the_map(analyst)
     merge_and_split(analyst)
     ask_and_read(analyst)
@@ -100,7 +107,11 @@ def start_a_crawl(analyst):
     analyst.click("Start the crawl")
     analyst.sees("Give some seeds")
     page.get_by_label("Seeds", exact=True).press_sequentially(f"{SEEDS[0]}\nhttp://gone.test/")
-    content = list(workbook([("Firm", "Website"), ("Wind", SEEDS[1]), ("Teeth", SEEDS[2])]))
+    content = list(
+        workbook(
+            [("Firm", "Website", "Region", "Notes"), ("Wind", SEEDS[1], "Far North", "distrust"), ("Teeth", SEEDS[2])]
+        )
+    )
     dropped = page.evaluate_handle(
         """(bytes) => {
             const transfer = new DataTransfer();
@@ -142,6 +153,14 @@ def stop_it(analyst):
     analyst.click("Stop", "header")
     analyst.sees("Stopped.")
     analyst.sees("The crawl has stopped", "#view-collect")
+    analyst.sees("choose it and press Reject", "#view-collect")
+    analyst.click("http://gone.test/", "#view-collect")
+    analyst.click("Reject", "#panel")
+    analyst.sees("Rejected gone.test")
+    analyst.click("Undo", "#notice")
+    analyst.sees("Undone")
+    reworded = call_module(analyst.page, "advice.js", "s => s.map(inWorkbenchWords)", [*NEXT_STEPS.values()], WORKBENCH)
+    assert [step for step in reworded if re.search("sitescape (?!import)|--max", step)] == []
 
 
 def resume_it(analyst):
@@ -153,6 +172,37 @@ def resume_it(analyst):
     assert sitescape.status(analyst.project.db).options["crawl"] == {"delay": 0}
     analyst.update("Show")
     analyst.sees("14 sites", "#subtitle")
+
+
+def see_every_view_follow(analyst):
+    """Without a new build of the page, which takes seconds for a large store."""
+    page = analyst.page
+    held = []
+    page.route("**/api/refresh", lambda route: held.append(route))
+    analyst.open("List")
+    analyst.sees("distrust", "#view-list")
+    page.locator("#panel .rows .pick").first.click()
+    members = page.locator("#panel section:has(h3:has-text('Members'))").locator("h3").text_content().split()[2]
+    name = page.inner_text("#panel h2")
+    analyst.click(f"Select its {members} members")
+    page.keyboard.press("r")
+    analyst.sees(f"{14 - int(members)} sites", "#subtitle")
+    expect(page.locator("#view-list tbody tr")).to_have_count(14 - int(members))
+    for view in ("Mountains", "Tiles", "Communities"):
+        analyst.open(view)
+        expect(page.locator(".view:visible, #panel").get_by_text(name, exact=True)).to_have_count(0)
+    analyst.open("Map")
+    painted = " ".join(label["text"] for label in labels(page))
+    assert "Dental" in painted and name not in painted
+    analyst.open("Communities")
+    page.keyboard.press("u")
+    analyst.sees(name, "#view-communities")
+    analyst.open("Map")
+    analyst.sees("14 sites", "#subtitle")
+    page.keyboard.press("Escape")  # the update that the change of tab began must not interrupt this user
+    for route in held:
+        route.continue_()
+    page.unroute("**/api/refresh")
 
 
 def decide_on_the_map(analyst):
@@ -249,8 +299,9 @@ def download(analyst):
     assert "solar0.test" in sites and not sites & {"dental3.test", "dental4.test", "wind4.test"}
     analyst.click("Download")
     analyst.click("Report (HTML)…")
+    page.get_by_label("Region").check()
     report = analyst.download(lambda: analyst.answer("Our market"))
-    assert "/api/" not in report.read_text()
+    assert [text for text in ("/api/", "distrust", "Far North") if text in report.read_text()] == ["Far North"]
     page.goto(report.as_uri())
     analyst.sees("Our market", "h1")
     analyst.sees("Our rivals", "#panel")

@@ -1,6 +1,10 @@
 """The command, its worker processes, and the seeds that it is given."""
 
+import os
 import subprocess
+import threading
+from queue import SimpleQueue
+from unittest.mock import Mock
 
 import pytest
 
@@ -33,6 +37,23 @@ def test_a_killed_server_loses_no_decision_and_its_crawl_stops(project, web):
     last = sitescape.status(project.db, "crawl")
     assert (last.status, last.stop_reason) == ("interrupted", "stopped by the user")
     assert last.outcomes["waiting"] > 0
+
+
+def test_the_browser_opens_without_the_token_on_a_command_line_or_a_wait_for_the_data(project, monkeypatch):
+    opened, collected = SimpleQueue(), threading.Event()
+    monkeypatch.setattr("webbrowser.open", opened.put)
+    monkeypatch.setattr("pathlib.Path.home", lambda: project.folder)
+    worker = Mock(run=lambda *_: collected.wait(120) and live.Page("1", b"{}"))
+    monkeypatch.setattr("sitescape.workbench.app.Worker", lambda db: worker)
+    with sitescape.serve(project.db) as server:
+        client, [redirect] = Client(server.address), project.folder.glob("*.html")
+        assert opened.get(timeout=120) == redirect.as_uri()
+        assert f'"0; url={server.address}"' in redirect.read_text()
+        assert os.name == "nt" or redirect.stat().st_mode & 0o077 == 0
+        assert client.request("GET", f"/?token={client.token}").status == 200
+        assert not redirect.exists()
+        collected.set()
+        assert client.request("GET", f"/data?token={client.token}").body == b"{}"
 
 
 def test_search_words_start_a_crawl_that_ends_in_a_map(project):

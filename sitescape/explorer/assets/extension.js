@@ -16,6 +16,6 @@ export const extension = {
   onMap: (graph, toolbar) => {},
   /** The profiles that are selected together, which the map highlights. */
   marked: new Set(),
-  /** Whether the map leaves out a profile, because it was rejected or merged after the page was loaded. */
-  isRemoved: (profile) => false,
+  /** The store's advice, which names commands, as this page words it. */
+  advice: (text) => text,
 };

@@ -17,7 +17,7 @@ export class GraphCanvas {
     Object.assign(this, { all: nodes, known: new Set(nodes), linesOf, limit: nodes.length });
     this.camera = new Camera(boundsOf(nodes), () => this.plane.redraw());
     const { bounds } = this.camera;
-    this.scene = { weight, regions: regionsOf(clusters, nodes, bounds), background: backgroundOf(nodes, bounds) };
+    this.scene = { weight, regions: regionsOf(clusters, nodes, bounds) };
     this.faintLines = faintLines;
     const help = "Arrow keys move, plus and minus zoom, 0 shows all.";
     this.plane = new Plane(`${label}. ${help}`, this.zoomButtons(), (...frame) => this.paintFrame(...frame));
@@ -39,6 +39,7 @@ export class GraphCanvas {
 
   /** Redraw for the selection, the search and `limit`, the number of nodes to show. */
   update() {
+    this.updateBackground();
     const chosen = state.selection;
     const members = (chosen?.members ?? [chosen]).filter((node) => this.known.has(node));
     const selection = members.length ? chosen : null;
@@ -52,7 +53,7 @@ export class GraphCanvas {
     const highlighted = hits && new Set(hits);
     // Selected and matching nodes are shown even beyond the limit, unless they alone exceed it.
     const extra = new Set(selection && !selection.members ? hits : hits?.slice(0, this.limit));
-    const nodes = this.all.filter((node, rank) => (rank < this.limit || extra.has(node)) && !extension.isRemoved(node));
+    const nodes = this.all.filter((node, rank) => (rank < this.limit || extra.has(node)) && !node.withdrawn);
     const shown = new Set(this.faintLines.length ? nodes : []);
     const faintLines = this.faintLines.filter(([from, to]) => shown.has(from) && shown.has(to));
     const [picked, searched] = [selection !== this.scene.selection, state.query !== this.query];
@@ -61,6 +62,15 @@ export class GraphCanvas {
     this.plane.draw();
     if (picked && selection) this.reveal(selection, members);
     else if (searched && hits?.length) this.showAll(hits);
+  }
+
+  /** It is slow to paint, so it follows withdrawals only when they empty a whole region. */
+  updateBackground() {
+    const emptied = this.scene.regions.filter(({ cluster }) => !cluster.size).length;
+    if (emptied === this.emptied) return;
+    this.emptied = emptied;
+    const present = this.all.filter((node) => !node.withdrawn);
+    this.scene.background = backgroundOf(present, this.camera.bounds);
   }
 
   reveal(selection, members) {

@@ -1,12 +1,12 @@
 // Starts the explorer: the tabs, the search box and the keys.
 // A view is {id, title, caption, hint, available, mount(body)}. `hint` is an instruction, which pictures leave out.
-// `mount` returns the function to call when the state changes.
+// `mount` returns the function to call when the state changes, with `searched` set if the search or the data has.
 
 import { data } from "./data.js";
 import { button, el, fill } from "./dom.js";
 import { extension } from "./extension.js";
 import { focusOrigin, focusPanel } from "./focus.js";
-import { countOf } from "./model.js";
+import { countOf, revision } from "./model.js";
 import { showPanel } from "./panel.js";
 import { bestResult } from "./results.js";
 import { saveImage } from "./snapshot.js";
@@ -67,14 +67,15 @@ function showState() {
     tab.setAttribute("aria-selected", !pane.hidden);
   }
   if (byId("search").value !== state.query) byId("search").value = state.query;
+  fill(byId("subtitle"), [data.total && countOf(data.total), formatDate(data.created)].filter(Boolean).join(" · "));
   showPanel(byId("panel"));
   fill(byId("status"), state.selection && `Selected ${state.selection.label}`);
   const view = views.find(({ id }) => id === state.view);
   view.tab.scrollIntoView({ block: "nearest", inline: "nearest" });
   fill(view.notice, state.words.length > 0 && searchNotice());
   view.update ??= view.mount(view.pane);
-  view.update({ searched: view.query !== state.query });
-  view.query = state.query;
+  view.update({ searched: view.query !== state.query || view.revision !== revision });
+  Object.assign(view, { query: state.query, revision });
 }
 
 function handleTabKey(event) {
@@ -107,7 +108,6 @@ function openBestResult(event) {
 }
 
 views.forEach(addView);
-fill(byId("subtitle"), [data.total && countOf(data.total), formatDate(data.created)].filter(Boolean).join(" · "));
 byId("tabs").onkeydown = handleTabKey;
 byId("search").oninput = (event) => search(event.target.value, { typing: true });
 byId("search").onkeydown = openBestResult;

@@ -28,14 +28,17 @@ for (const row of data.clusters) {
 }
 export const allClusters = [...new Set(clusters.values())];
 
-/** The most important first. Only the highest ranked have details. */
-export const profiles = data.profiles.map(([key, label, clusterId, importance, x, y], id) => {
+/** All that the data has, the most important first. Only the highest ranked have details. */
+const ranked = data.profiles.map(([key, label, clusterId, importance, x, y], id) => {
   const path = clusters.get(clusterId)?.path ?? [];
   const style = path[0]?.style ?? styleOf(null);
   const profile = { kind: "profile", id, key, label, path, style, importance, x, y, details: data.details[id] };
   for (const cluster of path) cluster.members.push(profile);
   return profile;
 });
+
+/** Those that are not withdrawn. */
+export const profiles = [...ranked];
 
 const bySite = new Map();
 for (const profile of profiles) {
@@ -45,16 +48,13 @@ for (const profile of profiles) {
 export const profileOfSite = (site) => bySite.get(site);
 export const siteOf = (profile) => profile.details?.site ?? profile.key;
 
-export const linked = (profile, direction) => (profile.details?.[direction] ?? []).map((id) => profiles[id]);
+export const linked = (profile, direction) =>
+  (profile.details?.[direction] ?? []).map((id) => ranked[id]).filter((other) => !other.withdrawn);
 
 export const similarTo = (profile) =>
-  (profile.details?.similar ?? []).map(([id, score, shared, direction, citers]) => ({
-    other: profiles[id],
-    score,
-    shared,
-    direction,
-    citers,
-  }));
+  (profile.details?.similar ?? [])
+    .map(([id, score, shared, direction, citers]) => ({ other: ranked[id], score, shared, direction, citers }))
+    .filter(({ other }) => !other.withdrawn);
 
 export const stakeholders = (data.stakeholders ?? []).map(
   ([company, site, name, type, url, quote, confidence, checked]) => ({
@@ -68,6 +68,45 @@ export const stakeholders = (data.stakeholders ?? []).map(
     checked,
   }),
 );
+
+const complete = { clusters: [...allClusters], stakeholders: [...stakeholders] };
+
+/** It rises whenever the lists above change, so that views can tell that they are out of date. */
+export let revision = 0;
+
+function replaceItems(list, items) {
+  list.length = 0;
+  for (const item of items) list.push(item);
+}
+
+/** Takes the profiles with these keys out of every list and count, and puts any others back. */
+export function setWithdrawn(keys) {
+  const changed = ranked.filter((profile) => keys.has(profile.key) !== Boolean(profile.withdrawn));
+  if (!changed.length) return;
+  for (const profile of changed) {
+    profile.withdrawn = !profile.withdrawn;
+    const step = profile.withdrawn ? -1 : 1;
+    data.total += step;
+    for (const cluster of profile.path) cluster.size += step;
+  }
+  replaceItems(profiles, ranked.filter((profile) => !profile.withdrawn));
+  replaceItems(allClusters, complete.clusters.filter((cluster) => cluster.size > 0));
+  replaceItems(stakeholders, complete.stakeholders.filter((row) => !keys.has(row.company) && !keys.has(row.site)));
+  topClusters.length = 0;
+  for (const cluster of complete.clusters) Object.assign(cluster, { children: [], members: [] });
+  for (const cluster of allClusters.toSorted((a, b) => b.size - a.size)) {
+    (cluster.parent?.children ?? topClusters).push(cluster);
+  }
+  for (const profile of profiles) for (const cluster of profile.path) cluster.members.push(profile);
+  revision++;
+}
+
+export function setClusterName(id, name) {
+  const cluster = clusters.get(id);
+  if (!cluster || cluster.label === name) return;
+  cluster.label = name;
+  revision++;
+}
 
 export const groups = (data.groups?.groups ?? []).map((row, index) => ({
   ...row,
@@ -97,5 +136,5 @@ export const KINDS = ["profile", "cluster", "person", "group"];
 
 export function lookUp(kind, key) {
   if (kind === "cluster") return clusters.get(Number(key));
-  return { profile: profiles, person: people, group: groups }[kind]?.find((item) => item.key === key);
+  return { profile: ranked, person: people, group: groups }[kind]?.find((item) => item.key === key);
 }

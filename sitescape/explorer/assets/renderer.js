@@ -157,6 +157,7 @@ function labelSelection(context, labels, scene, markers) {
 function regionsToLabel(regions, camera, selection) {
   return regions.flatMap((region) => {
     const { cluster, children, radius } = region;
+    if (!cluster.size) return []; // all its members are withdrawn
     const descend = () => regionsToLabel(children, camera, selection);
     if (selection?.members && cluster !== selection && !cluster.path?.includes(selection)) return descend();
     const large = camera.zoom > 1.5 && radius * camera.scale > 0.25 * Math.min(camera.width, camera.height);

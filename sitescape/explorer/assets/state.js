@@ -18,7 +18,7 @@ function applyState(changes) {
   state.words = wordsOf(state.query);
 }
 
-function notifyListeners() {
+export function notifyListeners() {
   for (const listener of listeners) listener();
 }
 

@@ -1,7 +1,6 @@
 // Sends decisions, and undoes them. One is shown only after the server has committed it.
 
-import { clusters, stakeholders } from "../../explorer/assets/model.js";
-import { navigate, state } from "../../explorer/assets/state.js";
+import { setClusterName, stakeholders } from "../../explorer/assets/model.js";
 import { pluralise } from "../../explorer/assets/text.js";
 import { call } from "./api.js";
 import { mark, marked } from "./choice.js";
@@ -16,10 +15,7 @@ const saveUndoRequests = () => sessionStorage.setItem("undo", JSON.stringify(und
 
 /** Results that also change the explorer's data. */
 const applyResult = {
-  rename({ cluster }, { name }) {
-    if (clusters.has(cluster)) clusters.get(cluster).label = name;
-    navigate(state.view);
-  },
+  rename: ({ cluster }, { name }) => setClusterName(cluster, name),
   correct({ company, site, name }, { row }) {
     const shown = stakeholders.find((one) => one.company === company && one.site === site && one.name === name);
     if (shown) Object.assign(shown, row ?? { type: "none" }, { checked: !row || row.source === "correction" });

@@ -10,8 +10,8 @@ export function openDialog(selector, title, ...content) {
   return dialog;
 }
 
-/** Asks for one value, offering `suggestions`, and passes it to `onAnswer`. `input` holds the field's attributes. */
-export function askFor({ title, help, label, action, input = {}, suggestions = [] }, onAnswer) {
+/** Asks for one value, and passes it to `onAnswer`. `input` holds the field's attributes, and `more` further controls. */
+export function askFor({ title, help, label, action, input = {}, suggestions = [], more }, onAnswer) {
   const field = el("input", { required: "", autocomplete: "off", list: "suggestions", ...input });
   const options = suggestions.slice(0, 500).map((value) => el("option", { value }));
   function onsubmit(event) {
@@ -24,6 +24,7 @@ export function askFor({ title, help, label, action, input = {}, suggestions = [
     { onsubmit },
     help && el("p.caption", help),
     el("label.field", label, field),
+    more,
     el("datalist", { id: "suggestions" }, options),
     el(
       "p.buttons",

@@ -5,6 +5,7 @@ import { button, el, fill } from "../../explorer/assets/dom.js";
 import { saveFile } from "../../explorer/assets/download.js";
 import { onChange } from "../../explorer/assets/state.js";
 import { number } from "../../explorer/assets/text.js";
+import { userColumns } from "../../explorer/assets/views/list.js";
 import { fetchFile } from "./api.js";
 import { inOwnView } from "./choice.js";
 import { undo } from "./decisions.js";
@@ -22,14 +23,20 @@ const download = reporting(async (name, given, fileName) => {
 });
 
 function askForTitle() {
+  const boxes = [...userColumns].map((value) => el("input", { type: "checkbox", value }));
+  const chosen = () => boxes.filter(({ checked }) => checked).map(({ value }) => value);
   const question = {
     title: "Download the report",
     help: "One file with the explorer's views, which works offline and can be passed on.",
     label: "Title",
     action: "Download",
     input: { value: data.title },
+    more: boxes.length > 0 && [
+      el("p.caption", "Your own columns may hold private notes. The report has only those that you tick."),
+      boxes.map((box) => el("label.check", box, box.value)),
+    ],
   };
-  askFor(question, (title) => download("report", { title }, "report.html"));
+  askFor(question, (title) => download("report", { title, columns: chosen() }, "report.html"));
 }
 
 function askForClusters() {

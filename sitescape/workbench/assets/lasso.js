@@ -3,7 +3,6 @@
 import { el } from "../../explorer/assets/dom.js";
 import { state } from "../../explorer/assets/state.js";
 import { mark, marked, toggleMark } from "./choice.js";
-import { listen, live } from "./live.js";
 
 const CLICK_PIXELS = 6;
 
@@ -73,14 +72,4 @@ export function addLasso(graph, toolbar) {
   graph.node.addEventListener("pointerup", () => points && finish());
   graph.node.addEventListener("pointercancel", cancel);
   toolbar.prepend(toggle);
-}
-
-/** Redraws the map when a profile has been withdrawn or brought back. */
-export function followWithdrawals(graph) {
-  let drawn = [...live.withdrawn].join();
-  listen("decisions", () => {
-    const before = drawn;
-    drawn = [...live.withdrawn].join();
-    if (drawn !== before && state.view === "map") graph.update();
-  });
 }

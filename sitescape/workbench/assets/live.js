@@ -1,7 +1,9 @@
-// What changes while the page is open: the decisions and the background task. The explorer's data needs a reload.
+// What changes while the page is open: the decisions and the background task. New pages and maps need a reload.
 
 import { data } from "../../explorer/assets/data.js";
 import { el, fill } from "../../explorer/assets/dom.js";
+import { revision, setClusterName, setWithdrawn } from "../../explorer/assets/model.js";
+import { notifyListeners, state } from "../../explorer/assets/state.js";
 import { call } from "./api.js";
 import { clearNotice, notify, notifyError, reporting } from "./notice.js";
 
@@ -33,9 +35,15 @@ function redrawFollower(node) {
   node.querySelectorAll("button")[focused]?.focus();
 }
 
-export function setDecisions({ reviews, tags, withdrawn, last_step: lastStep, version }) {
+let shownRevision = revision;
+
+export function setDecisions({ reviews, tags, withdrawn, names, last_step: lastStep, version }) {
   const tagsBySite = Map.groupBy(tags, ([site]) => site);
   Object.assign(live, { reviews: new Map(reviews), withdrawn: new Set(withdrawn), tagsBySite, lastStep, version });
+  setWithdrawn(live.withdrawn);
+  for (const [id, name] of names) setClusterName(id, name);
+  if (state.view && shownRevision !== revision) notifyListeners();
+  shownRevision = revision;
   document.querySelectorAll(".follows").forEach(redrawFollower);
   announce("decisions");
 }

@@ -3,13 +3,15 @@
 import { data } from "../../explorer/assets/data.js";
 import { extension } from "../../explorer/assets/extension.js";
 import { onChange, state } from "../../explorer/assets/state.js";
+import { inWorkbenchWords } from "./advice.js";
+import { call } from "./api.js";
 import { inOwnView, marked } from "./choice.js";
 import { correctionColumn } from "./corrections.js";
 import { addHeader } from "./header.js";
 import { handleKey } from "./keys.js";
-import { addLasso, followWithdrawals } from "./lasso.js";
+import { addLasso } from "./lasso.js";
 import { following, isBusy, isOutdated, listen, live, openUpdated, poll, updateViews } from "./live.js";
-import { notify, notifyError } from "./notice.js";
+import { notify, notifyError, reporting } from "./notice.js";
 import { actionsFor, ownPanel, sectionsFor } from "./panel.js";
 import { askView } from "./views/ask.js";
 import { collectView } from "./views/collect.js";
@@ -24,19 +26,22 @@ Object.assign(extension, {
   panelSections: sectionsFor,
   stakeholderColumns: [correctionColumn],
   changeable: (draw) => following("span", draw),
-  isRemoved: ({ key }) => live.withdrawn.has(key),
-  onMap(graph, toolbar) {
-    addLasso(graph, toolbar);
-    followWithdrawals(graph);
-  },
+  advice: inWorkbenchWords,
+  onMap: addLasso,
 });
 
 const canReload = () => !inOwnView() && !marked.size && !document.querySelector("dialog");
 
-function updateIfQuick() {
-  const quick = live.buildSeconds < QUICK_BUILD_SECONDS;
-  if (quick && isOutdated() && !isBusy() && canReload()) updateViews(canReload);
-}
+let inputs = 0;
+for (const name of ["pointerdown", "keydown", "wheel"]) addEventListener(name, () => inputs++, true);
+
+/** Nobody asked for this update, so it is dropped if the user does anything meanwhile. */
+const updateIfQuick = reporting(async () => {
+  const [quick, inputsBefore] = [live.buildSeconds < QUICK_BUILD_SECONDS, inputs];
+  if (!quick || !isOutdated() || isBusy() || !canReload()) return;
+  await call("refresh");
+  if (inputs === inputsBefore && canReload()) location.reload();
+});
 
 function showResult() {
   const { status, step, error } = live.task;

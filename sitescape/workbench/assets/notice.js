@@ -2,6 +2,7 @@
 
 import { button, el, fill } from "../../explorer/assets/dom.js";
 import { withCode } from "../../explorer/assets/views/crawl.js";
+import { inWorkbenchWords } from "./advice.js";
 
 const NOTICE_MS = 7000;
 
@@ -10,7 +11,7 @@ let noticeTimer;
 
 /** A message of the server as a sentence, with `commands` set as code. One that starts with a name keeps its case. */
 export const sentence = (text) =>
-  withCode(text.replace(/^[a-z](?=[a-z]*\s)/, (letter) => letter.toUpperCase()));
+  withCode(inWorkbenchWords(text).replace(/^[a-z](?=[a-z]*\s)/, (letter) => letter.toUpperCase()));
 
 /** `action` is [label, function]. A `lasting` notice stays until the next one. */
 export function notify(text, { action, lasting, error } = {}) {

@@ -96,7 +96,7 @@ function askForName(cluster) {
 }
 
 function clusterActions(cluster) {
-  const members = cluster.members.filter(({ key }) => !live.withdrawn.has(key));
+  const { members } = cluster;
   return el(
     "p.buttons.actions",
     button(".button", () => askForName(cluster), "Rename"),

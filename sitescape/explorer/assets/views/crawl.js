@@ -2,6 +2,7 @@
 
 import { data } from "../data.js";
 import { el, webLink } from "../dom.js";
+import { extension } from "../extension.js";
 import { matches } from "../search.js";
 import { profileOfSite } from "../model.js";
 import { figures, siteButton } from "../components.js";
@@ -100,7 +101,7 @@ export const crawlView = {
     }
     const tags = countTags(crawl.outcomes);
     const steps = crawl.next_steps.map(([outcome, step]) =>
-      el("p.caption.screen-only", el("strong", `${capitalise(outcome)}: `), withCode(step)),
+      el("p.caption.screen-only", el("strong", `${capitalise(outcome)}: `), withCode(extension.advice(step))),
     );
     if (tags.length) body.append(el("h2.part", "Seeds", tags), ...steps, seeds);
     if (crawl.inquiries.length) body.append(el("h2.part", "Searches and backlinks"), queryTable(crawl.inquiries));

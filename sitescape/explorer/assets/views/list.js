@@ -20,7 +20,7 @@ const detailColumn = (name, title, options) =>
     ...options,
   };
 
-const userColumns = new Set(data.details.flatMap((details) => (details.columns ?? []).map(([heading]) => heading)));
+export const userColumns = new Set(data.details.flatMap((details) => (details.columns ?? []).map(([heading]) => heading)));
 
 /** A column of the user's file. It sorts by value if it holds numbers, and always shows the cells as written. */
 function userColumn(title) {
@@ -64,7 +64,7 @@ const listColumns = () => [
   ...[...userColumns].map(userColumn),
   detailColumn("pages", "Pages", { numeric: true }),
   detailColumn("ins", "Links in", { numeric: true }),
-  profiles[0].importance > 0 && {
+  profiles[0]?.importance > 0 && {
     title: MEASURE.title,
     hint: MEASURE.meaning,
     numeric: true,

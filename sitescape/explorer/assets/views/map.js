@@ -38,7 +38,8 @@ function limitControl(graph) {
   const countLabel = el("span.figure");
   function setLimit(limit) {
     graph.limit = limit;
-    fill(countLabel, limit < placed.length ? `top ${number(limit)} of ` : "all ", countOf(placed.length));
+    const count = placed.filter((profile) => !profile.withdrawn).length;
+    fill(countLabel, limit < count ? `top ${number(limit)} of ` : "all ", countOf(count));
     slider.setAttribute("aria-valuetext", countLabel.textContent);
   }
   slider.oninput = () => {
@@ -55,11 +56,7 @@ function limitControl(graph) {
 }
 
 /** On screen the panel names the colours. */
-const colourLegend = () =>
-  el(
-    "div.key.image-only",
-    topClusters.map((cluster) => el("span", swatch(cluster.style), cluster.label)),
-  );
+const colourLegend = () => topClusters.map((cluster) => el("span", swatch(cluster.style), cluster.label));
 
 function lineLegend() {
   const drawn = new Set(state.selection?.kind === "profile" ? mapLines(state.selection).map((line) => line.title) : []);
@@ -86,12 +83,13 @@ export const mapView = {
       linesOf: mapLines,
       faintLines: linkCount <= FAINT_LINKS ? placed.flatMap(linksFrom) : [],
     });
-    const [legend, limit] = [el("div.key"), limitControl(graph)];
+    const [legend, colours, limit] = [el("div.key"), el("div.key.image-only"), limitControl(graph)];
     const toolbar = el("div.toolbar", limit, legend);
-    body.append(graph.node, toolbar, colourLegend());
+    body.append(graph.node, toolbar, colours);
     extension.onMap(graph, toolbar);
     return () => {
       fill(legend, lineLegend());
+      fill(colours, colourLegend());
       limit.restore();
       graph.update();
     };

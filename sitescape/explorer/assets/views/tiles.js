@@ -139,7 +139,7 @@ export const tilesView = {
       const { clientWidth: width, clientHeight: height } = area;
       if (!width) return;
       const parts = opened?.children ?? topClusters;
-      fill(area, parts.length ? clusterTiles(parts, width, height) : memberTiles(opened, width, height));
+      fill(area, opened && !parts.length ? memberTiles(opened, width, height) : clusterTiles(parts, width, height));
       updateTabStops();
       if (hadFocus) (area.querySelector(".chosen") ?? area.querySelector("button"))?.focus({ preventScroll: true });
     }

@@ -7,6 +7,7 @@ import { table } from "../../../explorer/assets/table.js";
 import { capitalise, number } from "../../../explorer/assets/text.js";
 import { harvestChart, outcomeTag } from "../../../explorer/assets/views/crawl.js";
 import { call } from "../api.js";
+import { chooseSite } from "../choice.js";
 import { isBusy, listen, live, openUpdated } from "../live.js";
 import { reporting, sentence } from "../notice.js";
 import { pageRow } from "../panel.js";
@@ -17,15 +18,6 @@ const INTRODUCTION = [
   ["Review", "Accept and reject what it finds, also while it runs. It follows your decisions."],
   ["Explore", "When the crawl ends, the sites are mapped. Name their communities, and download the report."],
 ];
-
-// The store's advice is worded for the command line.
-const FORM_WORDS = {
-  "Run `sitescape crawl` again": "Resume the crawl",
-  "--max-pages": "“Pages in all”",
-  "--max-site-pages": "“Pages a site”",
-};
-
-const advice = (text) => sentence(Object.entries(FORM_WORDS).reduce((said, pair) => said.replaceAll(...pair), text));
 
 const introduction = () =>
   el(
@@ -42,7 +34,7 @@ function headline({ status, stop_reason: reason }) {
   if (!status) return null;
   const title = { done: "The crawl has finished", running: "Another command is crawling" }[status];
   const next = /budget/.test(reason) ? " Raise “Pages in all” and resume to go on." : "";
-  return [el("h2.part", title ?? "The crawl has stopped"), reason && el("p.caption", advice(`${reason}.${next}`))];
+  return [el("h2.part", title ?? "The crawl has stopped"), reason && el("p.caption", sentence(`${reason}.${next}`))];
 }
 
 function problems() {
@@ -80,14 +72,18 @@ function seedHeading({ seeds, seed_count: count, next_steps: steps }) {
       `Seeds · ${number(count)}`,
       byOutcome.map(([outcome, same]) => outcomeTag(outcome, `${number(same.length)} ${outcome}`)),
     ),
-    !isBusy() && steps.map(([outcome, step]) => el("p.caption", el("strong", `${capitalise(outcome)}: `), advice(step))),
+    !isBusy() && steps.map(([outcome, step]) => el("p.caption", el("strong", `${capitalise(outcome)}: `), sentence(step))),
   ];
 }
 
 const seedOutcomes = () =>
   table(
     [
-      { title: "Seed", value: ([seed]) => seed, cell: ([seed]) => el("span.url", seed) },
+      {
+        title: "Seed",
+        value: ([seed]) => seed,
+        cell: ([seed, , , , site]) => button(".pick", () => chooseSite(site), el("span.url", seed)),
+      },
       {
         title: "Outcome",
         value: ([, outcome]) => outcome,
