@@ -1,7 +1,8 @@
 from playwright.sync_api import expect
 
 from tests.changes.test_history import three_weeks
-from tests.explorer.conftest import browser, open_report  # noqa: F401
+from tests.explorer.browser import browser  # noqa: F401
+from tests.explorer.conftest import open_report  # noqa: F401
 
 
 def test_the_report_dates_the_findings_of_earlier_refreshes(shop, project, open_report):  # noqa: F811

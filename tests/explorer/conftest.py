@@ -1,11 +1,9 @@
-import os
-
 import pytest
 
 from sitescape.explorer.report import write_report
 from tests.conftest import Project
 from tests.demo.made import demo_folder
-from tests.explorer.browser import CHROMIUM, chromium
+from tests.explorer.browser import installed_chromium
 from tests.explorer.stores import large_store
 
 # Records the bounding box of each label in the latest frame, as measured by the canvas.
@@ -25,11 +23,9 @@ CanvasRenderingContext2D.prototype.fillText = function (text, x, y) {
 """
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def browser():
-    if not CHROMIUM:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("there is no chromium on PATH")
-    with chromium() as browser:
+    with installed_chromium() as browser:
         yield browser
 
 

@@ -1,10 +1,10 @@
-"""One pass over every view in Firefox. The other tests run in Chromium."""
+"""One pass over every view in Firefox, and a decision in the workbench. The other tests run in Chromium."""
 
-import os
-
-import pytest
-
+import sitescape
+from tests.demo.made import changed_demo
+from tests.explorer.browser import require
 from tests.explorer.firefox import FIREFOX, firefox
+from tests.workbench.market import until
 
 CONTENT = {
     "communities": ".branch",
@@ -26,9 +26,9 @@ WATCH_SAVING = """void (window.saved = new Promise((done) => {
 
 
 def test_every_view_in_firefox(report, tmp_path):
-    if not FIREFOX:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("there is no firefox on PATH")
-    with firefox(tmp_path) as tab:
+    require(FIREFOX, "firefox")
+    db = changed_demo(tmp_path)
+    with sitescape.serve(db, no_open=True) as server, firefox(tmp_path) as tab:
         tab.goto(report.as_uri())
         assert tab.evaluate("document.querySelectorAll('[role=tab]').length") == len(CONTENT) + len(CANVASES)
         for view, selector in CONTENT.items():
@@ -43,4 +43,10 @@ def test_every_view_in_firefox(report, tmp_path):
         tab.evaluate(WATCH_SAVING)
         tab.click("#save")
         assert tab.evaluate("saved") > 100_000  # a blank picture compresses to far less
+
+        tab.goto(f"{server.address}#review")  # Firefox must send the headers that the guard needs
+        until(lambda: tab.evaluate("Boolean(document.querySelector('#panel .pages'))"))
+        tab.click("#panel .button.rejected")
+        until(lambda: "Rejected" in tab.evaluate("document.getElementById('notice').textContent"))
         assert tab.errors == []
+    assert sitescape.review_undo(db).startswith("reject ")

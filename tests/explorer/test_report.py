@@ -10,6 +10,7 @@ from scipy.spatial.distance import pdist
 
 import sitescape
 from sitescape.explorer import layout, page, sections
+from sitescape.explorer import report as explorer_report
 from sitescape.explorer.report import write_report
 from storage import options, store
 from storage.errors import UserError
@@ -21,10 +22,15 @@ def data_of(report):
     return json.loads(re.search(r'id="data" type="application/json">(.*?)</script>', report.path.read_text())[1])
 
 
-def test_ten_thousand_wordy_profiles_stay_under_10_mb(tmp_path):
-    report = write_report(large_store(tmp_path / "a.db", 10_000, "東京電機工業会社製品"), tmp_path / "a.html")
-    assert report.path.stat().st_size < 10_000_000
-    assert len(data_of(report)["details"]) == 10_000
+def test_wordy_profiles_are_shortened_to_fit_the_size_limit(tmp_path, monkeypatch):
+    """A twentieth of 10,000 profiles in a twentieth of the room."""
+    room = explorer_report._MAX_DATA_BYTES
+    monkeypatch.setattr(explorer_report, "_MAX_DATA_BYTES", room // 20 + 120_000)  # the clusters are as many
+    report = write_report(large_store(tmp_path / "a.db", 500, "東京電機工業会社製品"), tmp_path / "a.html")
+    size = page.size(data_of(report))
+    assert size < 1.01 * explorer_report._MAX_DATA_BYTES
+    assert report.path.stat().st_size - size + room < 10_000_000
+    assert len(data_of(report)["details"]) == 500
     assert "To keep the file small" in report.left_out[0]
 
 
@@ -113,6 +119,13 @@ def test_overlap_removal_separates_discs_with_small_moves(positions):
     moved = layout.remove_overlaps(points, np.full(len(points), 0.02))
     assert pdist(moved).min() > 0.03
     assert np.abs(moved - points).max() < 0.2
+
+
+def test_overlap_removal_on_a_large_map():
+    points = np.random.default_rng(1).normal(size=(4000, 2)) / 8
+    moved = layout.remove_overlaps(points, np.full(len(points), 0.002))
+    assert (pdist(points) < 0.003).sum() > 500
+    assert (pdist(moved) < 0.003).sum() < 5
 
 
 @given(st.text(), st.integers(1, 50))

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from sitescape.explorer.report import write_report
 from tests.conftest import Project
 from tests.demo.made import changed_demo
-from tests.explorer.pages import call_module, downloaded_rows, open_tab
+from tests.explorer.pages import call_module, downloaded_rows
 from tests.explorer.stores import imported_store
 
 
@@ -52,6 +52,8 @@ def test_stakeholders_and_changes_on_a_phone(open_report, tmp_path):
         tmp_path,
         "update stakeholder set type = 'manufacturer ' || ((unicode(party) + length(quote)) % 13)",
         f"update change set before = null, after = '{lines}' where kind = 'changed'",
+        """insert into stakeholder select company, 'name:norvik', type, 0.9, source, direction, url, quote, cues,
+            first_run_id, 'Norvik <b>' from stakeholder limit 1""",
         "update change set before = 'Spring offers' || char(10) || 'Text' where kind = 'gone'",
     )
     [(types,)] = Project(tmp_path).rows("select count(distinct type) from stakeholders")
@@ -71,7 +73,11 @@ def test_stakeholders_and_changes_on_a_phone(open_report, tmp_path):
         page.reload()
     assert [row["Company"] for row in downloaded_rows(page, "stakeholders")] == ["Sunwhistle"] * expected
 
-    view = open_tab(page, "Changes")
+    page.evaluate("location.hash = 'stakeholders?q=norvik'")
+    expect(page.locator(".evidence .plain")).to_have_text("Norvik <b>")  # a party without a site
+    page.evaluate("location.hash = 'changes'")
+
+    view = page.locator("#view-changes")
     entry = view.locator(".entry").first
     expect(entry.locator("ins")).to_have_count(6)
     entry.get_by_role("button", name="Show more").click()

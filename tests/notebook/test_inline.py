@@ -1,6 +1,7 @@
 import sitescape
 from tests.demo.made import hostile_demo
-from tests.explorer.conftest import browser, open_report  # noqa: F401
+from tests.explorer.browser import browser  # noqa: F401
+from tests.explorer.conftest import open_report  # noqa: F401
 
 
 def test_the_map_shows_in_a_frame_that_cannot_reach_the_notebook(open_report, tmp_path):  # noqa: F811
