@@ -82,6 +82,8 @@ def _progress_lines() -> Progress:
 
 def print_summary(status: "Status") -> None:
     stored = f"{pluralize(status.pages, 'page')} from {pluralize(status.sites, 'site')}"
+    if status.other_pages:
+        stored += f", and {status.other_pages:,} without content, such as error pages"
     click.echo(printable(f"{stored}. Stopped: {status.stop_reason}."))
     print_options(status, CRAWL)
     print_seeds(status, every_seed=False)
@@ -106,13 +108,7 @@ def print_seeds(status: "Status", *, every_seed: bool) -> None:
         print_rows(("seed", "outcome", "pages", "detail"), [(s, outcome, n, detail) for s, outcome, detail, n in shown])
     if len(shown) < len(status.seeds):
         click.echo("`sitescape status` lists every seed.")
-    _print_next_steps(status)
-
-
-def _print_next_steps(status: "Status") -> None:
-    from storage.reports.next_steps import next_steps
-
-    if steps := next_steps((outcome, detail) for _, outcome, detail, _ in status.seeds):
+    if status.next_steps:
         click.echo("\nNext steps:")
-        for outcome, step in steps:
+        for outcome, step in status.next_steps:
             click.echo(f"  {outcome}: {step}")

@@ -16,12 +16,13 @@ from uuid import uuid4
 from crawler.distributed.batches import Batch, BatchResult
 from crawler.distributed.worker_config import WorkerConfig
 from storage.errors import SitescapeError, UserError
+from storage.extras import how_to_add
 
 try:
     from dask.task_spec import Task
     from distributed import Client, Future, KilledWorker
 except ImportError:
-    raise UserError('--cluster needs Dask: install Sitescape with its extra, as in pip install ".[cluster]"') from None
+    raise UserError(f"--cluster needs Dask: {how_to_add('cluster')}") from None
 
 logger = logging.getLogger(__name__)
 

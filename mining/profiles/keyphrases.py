@@ -30,7 +30,7 @@ class Keyphrases:
         established = np.minimum(np.log1p(index.frequency) / 3, 1)  # a phrase in wide use is probably a domain term
         score = (index.idf * self.fluency * established)[phrases.phrase_of]
         self._best = largest(scale_columns(index.emphasis_by_form(), score), _CANDIDATES)
-        self._best_phrases = np.append(phrases.phrase_of, -1)[self._best]
+        self._best_phrases = np.append(phrases.phrase_of, [-1])[self._best]
         self._rank = np.full(len(phrases) + 1, _CANDIDATES)  # scratch: each phrase's rank in one profile's best
         self._ranks = np.arange(_CANDIDATES)[::-1]
 
@@ -39,7 +39,7 @@ class Keyphrases:
 
     def shared(self, profile: int, others: Array, count: int = 3) -> list[list[str]]:
         """For each of the others, the profile's best phrases that it has too."""
-        own, forms = self._best_phrases[profile, ::-1], np.append(self._best[profile], -1)
+        own, forms = self._best_phrases[profile, ::-1], np.append(self._best[profile], [-1])
         self._rank[own] = self._ranks
         ranks = np.sort(self._rank[self._best_phrases[others]])[:, : 3 * count]
         self._rank[own] = _CANDIDATES

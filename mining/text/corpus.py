@@ -123,7 +123,7 @@ class Corpus:
         spelling_of = _numbers(spellings, zip(other.spellings, other.languages, strict=True))
         stems = _numbering(self.stems)
         term_of = np.resize(self.term_of, len(spellings))
-        term_of[spelling_of] = np.append(_numbers(stems, other.stems), -1)[other.term_of]
+        term_of[spelling_of] = np.append(_numbers(stems, other.stems), [-1])[other.term_of]
         return Corpus(
             self.openings + other.openings,
             [token for token, _ in spellings],

@@ -8,7 +8,7 @@ from sitescape.terminal import FILE, db_option, format_option, note, print_rows
 
 _sites = click.argument("sites", nargs=-1, required=True, metavar="SITE...")
 _unfetched = click.option("--unfetched", is_flag=True, help="Add the sites that are only linked to.")
-_NEXT = "It holds from now on; `map` computes the map anew."
+_NEXT = "Later crawls follow this. Run `map` to update the map."
 
 
 @click.group(invoke_without_command=True)

@@ -9,6 +9,7 @@ import click
 
 import sitescape
 from sitescape.terminal import db_option, format_option, note, print_rows
+from storage.store import DEFAULT_PATH
 
 if TYPE_CHECKING:
     from sitescape.jobs.runner import JobRun
@@ -39,9 +40,10 @@ def add(name: str, cron: str, arguments: tuple[str, ...], timezone: str | None, 
     from sitescape.jobs.cron import describe_cron
 
     sitescape.schedule_add(name, cron, arguments, db, timezone=timezone, replace=replace)
+    store = "" if db == Path(DEFAULT_PATH) else f' --db "{db}"'
     note(
         f"Added {name}: {describe_cron(cron)} ({timezone or 'local time'})."
-        " `sitescape schedule run` or `serve` starts it."
+        f" It runs only when `sitescape schedule run{store}` is called, or while `schedule serve` is running."
     )
 
 

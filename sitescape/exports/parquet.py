@@ -8,6 +8,7 @@ from tempfile import TemporaryFile
 from typing import Any
 
 from storage.errors import UserError
+from storage.extras import how_to_add
 from storage.files.output import atomic_write
 from storage.formatting import Rows, unique_names
 
@@ -49,9 +50,7 @@ def write_parquet(out: Path, names: Sequence[str], rows: Rows, declared: Mapping
         import pyarrow as pa
         import pyarrow.parquet as pq
     except ImportError:
-        raise UserError(
-            "Parquet needs pyarrow: install Sitescape with the extra `parquet`, or run `pipx inject sitescape pyarrow`"
-        ) from None
+        raise UserError(f"Parquet needs pyarrow: {how_to_add('parquet')}") from None
     names, columns = unique_names(names), [_Column() for _ in names]
     count = groups = 0
     with atomic_write(out) as temporary, TemporaryFile(dir=temporary.parent) as spool:

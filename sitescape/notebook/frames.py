@@ -8,6 +8,7 @@ from sitescape.api.query import RowStream
 from sitescape.exports.networks import map_table
 from storage import store
 from storage.errors import UserError
+from storage.extras import how_to_add
 from storage.formatting import unique_names
 from storage.named_rows import NamedRows
 
@@ -26,7 +27,11 @@ _MAIN_PARTS = {
     "Status": "seeds",
 }
 _FINDINGS = ("new", "changed", "gone", "new_sites", "new_links", "new_stakeholders")
-_TUPLE_COLUMNS = {"seeds": ["seed", "outcome", "detail", "pages"], "harvest": ["first", "last", "relevant"]}
+_TUPLE_COLUMNS = {
+    "seeds": ["seed", "outcome", "detail", "pages"],
+    "harvest": ["first", "last", "relevant"],
+    "next_steps": ["outcome", "step"],
+}
 _DIGEST_COLUMNS = {
     **{kind: ["url", "site", "before", "after", "pages"] for kind in ("new", "changed", "gone")},
     "new_sites": ["site", "pages", "linked_from"],
@@ -49,7 +54,7 @@ def dataframe(result: object, part: str | None = None) -> "pandas.DataFrame":
     try:
         import pandas
     except ImportError:
-        raise UserError("a DataFrame needs pandas: install Sitescape with the extra `notebook`") from None
+        raise UserError(f"a DataFrame needs pandas: {how_to_add('notebook')}") from None
     columns, rows = _table(result) if part is None else _part(result, part)
     return pandas.DataFrame(list(rows), columns=columns and unique_names(columns))
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+import sitescape
 from storage.crawl import frontier
 from storage.crawl.rendering import FAILED, NO_CONTENT
 from storage.files.warc import read_warc
@@ -24,6 +25,7 @@ def test_outcomes_come_with_next_steps_and_noindex_pages_are_not_archived(projec
         "http://app.test/": page("App", "<div id=root></div><script src=/app.js></script>"),
     }
     summary = project.crawl(list(web.pages), "--render", "never").stdout
+    assert summary.startswith("2 pages from 2 sites, and 2 without content")
     project.run("report", "--out", "report.html")
     for output in (summary, project.run("status").stdout, (project.folder / "report.html").read_text()):
         assert NEXT_STEPS["parked"] in output
@@ -34,6 +36,8 @@ def test_outcomes_come_with_next_steps_and_noindex_pages_are_not_archived(projec
     assert "without 1" in export.stdout + export.stderr
     archived = {capture.url for capture in read_warc(project.folder / "crawl.warc.gz")}
     assert archived & {"http://open.test/", "http://private.test/"} == {"http://open.test/"}
+    sitescape.review_reject(["sold.test"], project.db)
+    assert NEXT_STEPS["parked"] not in project.run("status").stdout
 
 
 @pytest.mark.parametrize("detail", [NO_CONTENT, f"{FAILED}: its scripts ran for too long"])

@@ -61,6 +61,11 @@ def change(project, statement):
         db.execute(statement)
 
 
+def test_add_names_the_command_that_runs_the_job(project):
+    said = project.run("schedule", "add", "digest", "@weekly", "--db", "watch.db", "--", "changes").stderr
+    assert '`sitescape schedule run --db "watch.db"`' in said
+
+
 def test_add_list_and_remove(project):
     project.run("schedule", "add", "w", "0 6 * * mon", "--timezone", "asia/tokyo", "--", "sitescape", "sql", "select 1")
     (job,) = json.loads(project.run("schedule", "list", "--format", "json").stdout)

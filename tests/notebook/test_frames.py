@@ -76,7 +76,7 @@ sys.modules["pandas"] = None
 sitescape.dataframe(sitescape.query("select 1"))
 """
     result = subprocess.run([sys.executable, "-c", program], cwd=db.parent, capture_output=True, text=True)
-    assert result.stderr.endswith("UserError: a DataFrame needs pandas: install Sitescape with the extra `notebook`\n")
+    assert "UserError: a DataFrame needs pandas: add the extra `notebook`" in result.stderr.splitlines()[-1]
 
 
 def test_a_search_without_hits_has_columns():

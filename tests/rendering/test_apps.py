@@ -117,8 +117,8 @@ def test_without_a_browser_the_outcome_says_what_to_do_and_a_later_run_renders(p
         crawl("http://a.test/")
         crawl()
         ((outcome, detail),) = project.rows("select outcome, detail from seeds")
-        assert outcome == "needs JavaScript" and "[render]" in detail and "install Chromium" in detail
-        with pytest.raises(SitescapeError, match="--render always needs a browser: install"):
+        assert outcome == "needs JavaScript" and "`render`" in detail and "install Chromium" in detail
+        with pytest.raises(SitescapeError, match="--render always needs a browser: add the extra"):
             crawl(render="always")
     crawl(render="never")
     assert len(web.asked()) == 1

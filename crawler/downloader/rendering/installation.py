@@ -4,6 +4,7 @@ import os
 import shutil
 from importlib.util import find_spec
 
+from storage.extras import how_to_add
 from storage.system import system
 
 
@@ -16,7 +17,7 @@ def what_to_install() -> str | None:
     """The steps that are missing before pages can be rendered, or None."""
     steps = []
     if not (find_spec("playwright") and find_spec("psutil")):
-        steps.append("install Sitescape with its extra: pipx install --force '.[render]'")
+        steps.append(how_to_add("render"))
     if not find_chromium():
         named = os.environ.get("SITESCAPE_CHROMIUM")
         steps.append(
