@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 from xxhash import xxh3_128
 
+from mining.algorithms.vectors import last_of
 from mining.communities.continuity import PreviousMap
 from mining.communities.evaluation import ClusterMetrics
 from mining.communities.identity import cluster_rows
@@ -109,9 +110,15 @@ def _read(db: sqlite3.Connection, options: MapOptions) -> tuple[list[str], Corpu
     if options.method in DENSE_METHODS and len(found) > limits.DENSE_PROFILES:
         limit = f"{limits.DENSE_PROFILES:,} profiles"
         raise UserError(f"--method {options.method} compares all pairs and takes {limit} at most; leave it out")
-    sites = np.array([profile.site_id or -1 for profile in found])
-    links = Links.between(sites, np.array(profiles.site_links(db), int).reshape(-1, 2))
-    return [profile.key for profile in found], profile_corpus(db, "map", found, _BUDGET), links
+    return [profile.key for profile in found], profile_corpus(db, "map", found, _BUDGET), _links(db, found)
+
+
+def _links(db: sqlite3.Connection, found: list[profiles.Profile]) -> Links:
+    """Sites are numbered by name, since their ids follow the order in which the crawl happened to meet them."""
+    ids = np.array([0, *profiles.site_ids_by_name(db)])  # 0 stands for no site, and gets -1
+    number = last_of(ids, np.arange(len(ids)) - 1)
+    edges = np.array(profiles.site_links(db), int).reshape(-1, 2)
+    return Links.between(number[[profile.site_id or 0 for profile in found]], number[edges])
 
 
 def _digest(keys: list[str], corpus: Corpus, links: Links) -> str:

@@ -101,6 +101,10 @@ def site_links(db: sqlite3.Connection) -> list[tuple[int, int]]:
     ).fetchall()
 
 
+def site_ids_by_name(db: sqlite3.Connection) -> list[int]:
+    return [site_id for (site_id,) in db.execute("select id from site order by name")]
+
+
 def attributes(db: sqlite3.Connection) -> dict[str, dict[str, str]]:
     """The other columns of the user's files: for each heading, its value by profile key."""
     rows = db.execute("select a.key, p.key, a.value from profiles as p, json_each(p.attributes) as a order by 1")
