@@ -32,14 +32,19 @@ class Decoded(NamedTuple):
 
 
 def decode(payload: bytes, coding: str, limit: int = DECOMPRESSED_BYTES) -> bytes:
-    return decode_checked(payload, coding, limit).body
+    return _decode(payload, coding, limit, checked=False).body
 
 
 def decode_checked(payload: bytes, coding: str, limit: int = DECOMPRESSED_BYTES) -> Decoded:
+    return _decode(payload, coding, limit, checked=True)
+
+
+def _decode(payload: bytes, coding: str, limit: int, *, checked: bool) -> Decoded:
+    """Unless `checked`, a cut zstd stream goes unnoticed, since finding that takes a second pass."""
     truncated = False
     for name in reversed(coding.lower().split(",")):
         try:
-            payload, cut = _decompress(payload, name.strip(), limit + 1)
+            payload, cut = _decompress(payload, name.strip(), limit + 1, checked)
         except (zlib.error, brotli.error, zstandard.ZstdError):
             raise Undecodable(f"the body is not valid {name.strip()}") from None
         if len(payload) > limit:
@@ -63,7 +68,7 @@ def is_complete(payload: bytes, coding: str) -> bool:
         return False
 
 
-def _decompress(payload: bytes, name: str, max_bytes: int) -> Decoded:
+def _decompress(payload: bytes, name: str, max_bytes: int, checked: bool) -> Decoded:
     if not payload:
         return Decoded(payload, False)
     if name == "deflate":  # servers send it with and without the zlib wrapper
@@ -79,7 +84,7 @@ def _decompress(payload: bytes, name: str, max_bytes: int) -> Decoded:
         return Decoded(body, not stream.is_finished())
     if name == "zstd":
         body = zstandard.ZstdDecompressor().stream_reader(payload, read_across_frames=True).read(max_bytes)
-        return Decoded(body, len(body) < max_bytes and not _ends_zstd_frame(payload))
+        return Decoded(body, checked and len(body) < max_bytes and not _ends_zstd_frame(payload))
     return Decoded(payload, False)
 
 
