@@ -1,38 +1,54 @@
 """Spherical k-means on dense or sparse rows. It maximises I2, the sum of the norms of the clusters' vector sums."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import TypeAlias
 
 import numpy as np
 from scipy import sparse
 
-from mining.algorithms.vectors import Array, Sparse, unit
+from mining.algorithms.vectors import Array, Sparse, unit, unit_rows
 
 Vectors: TypeAlias = Array | Sparse
 
-_SAMPLE = 5_000  # trials use at most this many rows; only the best one is then run on all rows
+_SAMPLE = 5_000  # trials use at most this many rows
 
 
-def kmeans(
-    vectors: Vectors,
-    count: int,
-    trials: int = 10,
-    criterion: Callable[[Array], float] | None = None,
-    random_state: int = 0,
-) -> Array:
+def kmeans(vectors: Vectors, count: int, trials: int = 10, random_state: int = 0) -> Array:
     """The cluster of each row, numbered from 0. There are fewer than `count` when too few rows differ.
 
-    The trial with the highest I2 wins, or the one whose labels `criterion` scores highest.
+    The trial with the highest I2 wins.
     """
-    rng = np.random.default_rng(random_state)
-    sample = vectors[:: -(-vectors.shape[0] // _SAMPLE)]
-
-    def score(trial: tuple[Array, Array]) -> float:
-        labels, centres = trial
-        return round(criterion((vectors @ centres.T).argmax(axis=1)) if criterion else i2(sample, labels), 3)
-
-    _, centres = max((lloyd(sample, _initial_centres(sample, count, rng)) for _ in range(trials)), key=score)
+    sample, found = _trials(vectors, count, trials, random_state)
+    _, centres = max(found, key=lambda trial: round(i2(sample, trial[0]), 3))
     return renumbered(lloyd(vectors, centres)[0])
+
+
+def consensus(
+    vectors: Array, count: int, trials: int, criterion: Callable[[Array], float], random_state: int = 0
+) -> Array:
+    """As `kmeans`, but rows go together as they do in the half of the trials whose labels `criterion` scores highest.
+
+    Quite different trials score nearly the same, so the best one alone would change with the seed or a single row.
+    This is k-means-based consensus clustering (Wu and others, 2015): k-means on the trials' memberships.
+    """
+
+    def labels(centres: Array) -> Array:
+        return np.asarray((vectors @ centres.T).argmax(axis=1))
+
+    found = [centres for _, centres in _trials(vectors, count, trials, random_state)[1]]
+    best = sorted(found, key=lambda centres: -round(criterion(labels(centres)), 3))[: -(-trials // 2)]
+    if len(best) == 1:
+        return renumbered(lloyd(vectors, best[0])[0])
+    memberships = unit_rows(sparse.hstack([members(labels(centres), count).T for centres in best], format="csr"))
+    return kmeans(memberships, count, -(-len(best) // 4), random_state)
+
+
+def _trials(
+    vectors: Vectors, count: int, trials: int, random_state: int
+) -> tuple[Vectors, Iterator[tuple[Array, Array]]]:
+    """A sample of the rows, and the labels and centres of each trial on it."""
+    rng, sample = np.random.default_rng(random_state), vectors[:: -(-vectors.shape[0] // _SAMPLE)]
+    return sample, (lloyd(sample, _initial_centres(sample, count, rng)) for _ in range(trials))
 
 
 def lloyd(vectors: Vectors, centres: Array, steps: int = 30) -> tuple[Array, Array]:

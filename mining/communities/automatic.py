@@ -66,9 +66,7 @@ class _Splitter:
     def split(self, vectors: Array, about: Array, previous: Array, smallest: int) -> Array:
         """Clusters of `smallest` rows or more; -1 for the rest. The previous ones stay unless new ones are better."""
         size = len(vectors)
-        start = (
-            np.arange(size) if size <= _GROUPS else kmeans(vectors, min(_GROUPS, size // 4), 1, None, self.random_state)
-        )
+        start = np.arange(size) if size <= _GROUPS else kmeans(vectors, min(_GROUPS, size // 4), 1, self.random_state)
         labels = self._settled(vectors, agglomerate(vectors, start, self.strictness * MIN_SIMILARITY), smallest)
         labels = _merged_by_subject(labels, about)
         if (previous >= 0).any():

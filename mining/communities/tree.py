@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from mining.algorithms.bisection import bisect, by_i2
-from mining.algorithms.kmeans import groups, kmeans, lloyd, renumbered, silhouette, sums
+from mining.algorithms.kmeans import consensus, groups, lloyd, renumbered, silhouette, sums
 from mining.algorithms.neighbours import Neighbours, averaging, neighbour_count
 from mining.algorithms.vectors import Array, Sparse, inverse, principal_components, unit
 
@@ -64,7 +64,7 @@ def _amplified(vectors: Array, count: int) -> Array:
 
 
 def _top_level(space: Array, vectors: Array, graph: Sparse, count: int, random_state: int) -> Array:
-    """Of many k-means trials, the one with the lowest normalized cut of the neighbour graph."""
+    """The consensus of the k-means trials with the lowest normalized cut of the neighbour graph."""
     edges = graph.tocoo()
     degree = graph.sum(axis=1)
 
@@ -74,7 +74,7 @@ def _top_level(space: Array, vectors: Array, graph: Sparse, count: int, random_s
         return float(inside @ inverse(np.bincount(labels, degree, count)))
 
     count = min(count, len(space))
-    labels = _reassigned(vectors, kmeans(space, count, min(TRIALS, 1 + 1000 // count), association, random_state))
+    labels = _reassigned(vectors, consensus(space, count, min(TRIALS, 1 + 1000 // count), association, random_state))
     # Smoothing may leave fewer distinct points than clusters.
     return bisect(labels, count, by_i2(vectors, random_state=random_state))
 

@@ -89,6 +89,18 @@ def test_decisions_give_the_same_results_with_and_without_what_is_kept(market, t
         assert results(market) == results(cold)
 
 
+def test_a_map_does_not_depend_on_the_order_of_the_crawl(tmp_path_factory):
+    rng, found = random.Random(0), []
+    pages = [(f"{name}{n}.test", [description(name, rng)]) for name in SEGMENTS for n in range(25)]
+    links = [rng.sample([site for site, _ in pages] + [f"other{n}.test" for n in range(20)], 2) for _ in range(300)]
+    for order in (1, -1):
+        project = Project(tmp_path_factory.mktemp("order"))
+        store_sites(project.db, dict(pages[::order]), links[::order])
+        sitescape.map(project.db, clusters=6)
+        found.append(results(project))
+    assert found[0] == found[1]
+
+
 def test_only_sites_that_may_have_changed_are_read_again(market, read_keys):
     sitescape.map(market.db)
     read_keys.clear()

@@ -7,6 +7,7 @@ import pytest
 from scipy.cluster.hierarchy import fcluster, linkage
 
 from mining.algorithms.agglomeration import agglomerate
+from mining.algorithms.kmeans import consensus
 from mining.algorithms.vectors import unit
 from mining.communities.evaluation import ClusterMetrics
 from mining.communities.subjects import subject_names, subjects
@@ -136,3 +137,11 @@ def test_agglomeration_agrees_with_scipy(seed):
     vectors = unit(np.random.default_rng(seed).normal(size=(40, 6)))
     expected = fcluster(linkage(vectors, "average", "cosine"), 0.7, "distance")
     assert ClusterMetrics.of(agglomerate(vectors, np.arange(40), 0.3), expected).nmi == pytest.approx(1)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_consensus_finds_the_groups_although_its_best_trial_is_chosen_by_chance(seed):
+    rng, truth = np.random.default_rng(seed), np.repeat(np.arange(12), 20)
+    vectors = unit(np.eye(12)[truth] + rng.normal(0, 0.12, (len(truth), 12)))
+    labels = consensus(vectors, 12, 40, lambda _: rng.random(), seed)
+    assert len(set(labels)) == len(set(zip(labels, truth, strict=True))) == 12
