@@ -42,6 +42,13 @@ def test_no_cluster_mixes_the_segments(demo):
     assert len(pairs) == len({cluster for _, cluster in pairs}) >= 5
 
 
+def test_labels_say_what_the_communities_do(demo):
+    labels = dict(demo.rows("select site, lower(cluster) from companies"))
+    assert "wind" in labels["galemoor.example"]
+    assert "charging" in labels["plugwick.example"]
+    assert "news" in labels["kilowattgazette.example"]
+
+
 def test_search_backlinks_and_the_refresh_each_find_a_site(demo):
     market = companies()
     assert unlinked_company(market).url in demo.column("select url from search_results")
