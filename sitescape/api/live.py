@@ -16,7 +16,6 @@ from storage.logs import safe_message
 from storage.miners import maps
 from storage.reports import graphs, live
 from storage.reports.graphs import Record
-from storage.reports.next_steps import next_steps
 from storage.store import StoreBusy, StorePath
 
 if TYPE_CHECKING:
@@ -80,7 +79,6 @@ def crawl_progress(db: StorePath) -> Record:
         "options": REMEMBERED | last.options["crawl"],
         "seeds": [(*seed, site_of.get(seed[0])) for seed in listed],
         "seed_count": len(last.seeds),
-        "next_steps": next_steps((outcome, detail) for _, outcome, detail, _ in last.seeds),
         "latest": latest,
         "is_mapped": is_mapped,
     }

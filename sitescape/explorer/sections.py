@@ -10,7 +10,6 @@ from sitescape.exports.people_layout import people_with_positions
 from storage.miners.concepts import are_outdated
 from storage.reports import explorer, graphs, status
 from storage.reports.graphs import Record
-from storage.reports.next_steps import next_steps
 
 MAX_CONCEPTS = 200
 MAX_STAKEHOLDER_BYTES = 3_500_000
@@ -102,7 +101,7 @@ def crawl(db: sqlite3.Connection, left_out: list[str]) -> Record | None:
         "url_outcomes": list(overall.outcomes.items()),
         "harvest": overall.harvest,
         "outcomes": Counter(outcome for _, outcome, *_ in overall.seeds).most_common(),
-        "next_steps": next_steps(explorer.seed_problems(db)),
+        "next_steps": overall.next_steps,
         "seeds": [seed | {"detail": _seed_detail(seed)} for seed in explorer.seeds(db, MAX_SEEDS)],
         "runs": [
             run
