@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import product
 
 from selectolax.lexbor import LexborNode
 
@@ -69,19 +70,34 @@ def unmarked(
     So that a catalogue's new products stay news, the cards must be offers below the page's own price, or lead to
     addresses that `were_known` before.
     """
-    earlier = defaultdict(list)
-    for card_list in old:
-        earlier[card_list.path, len(card_list.cards)].append(card_list.cards)
-    unchanged = {frozenset(card_list.cards) for card_list in new}
-    for path, cards in new:
-        for was in earlier[path, len(cards)] if len(cards) >= _DRAWN_CARDS else ():
-            drawn = cards.keys() - was.keys()
-            if frozenset(was) in unchanged or 2 * len(drawn) < len(cards):
-                continue
-            nodes = list(cards.values())
+    for was, now in _changed_lists(old, new):
+        drawn = now.cards.keys() - was.cards.keys()
+        if len(was.cards) == len(now.cards) >= _DRAWN_CARDS and 2 * len(drawn) >= len(now.cards):
+            nodes = list(now.cards.values())
             if _follow_own_price(nodes) or (_present_pages(nodes) and were_known(frozenset().union(*drawn))):
-                yield list(was.values()), nodes
-                break
+                yield list(was.cards.values()), nodes
+
+
+def _changed_lists(old: Sequence[CardList], new: Sequence[CardList]) -> Iterator[tuple[CardList, CardList]]:
+    """Each changed list's two versions. Among lists of one kind, those that share the most cards are paired first."""
+
+    def changed_by_path(own: Sequence[CardList], other: Sequence[CardList]) -> dict[tuple[str, ...], list[CardList]]:
+        unchanged, found = {frozenset(card_list.cards) for card_list in other}, defaultdict(list)
+        for card_list in own:
+            if frozenset(card_list.cards) not in unchanged:
+                found[card_list.path].append(card_list)
+        return found
+
+    earlier = changed_by_path(old, new)
+    for path, later in changed_by_path(new, old).items():
+        unpaired_old, unpaired_new = dict(enumerate(earlier[path])), dict(enumerate(later))
+        best_first = sorted(
+            (-len(was.cards.keys() & now.cards.keys()), len(was.cards) != len(now.cards), i, j)
+            for (i, was), (j, now) in product(unpaired_old.items(), unpaired_new.items())
+        )
+        for *_, i, j in best_first:
+            if i in unpaired_old and j in unpaired_new:
+                yield unpaired_old.pop(i), unpaired_new.pop(j)
 
 
 def without(text: str, blocks: Iterable[LexborNode]) -> str:

@@ -51,6 +51,20 @@ def test_unmarked_teasers_are_no_change_when_they_lead_to_known_pages(shop):
     assert shop.week(site([3, 4, 5])) == {}
 
 
+def test_a_list_beside_one_that_is_drawn_anew_is_compared_with_itself(shop):
+    def site(drawn):
+        def post(*lists):
+            return article("".join(f"<ul>{cards(numbers, priced=False)}</ul>" for numbers in lists))
+
+        kept, amended = [0, 1, 2], [0, 1, drawn[0]]
+        posts = {"above": post(kept, drawn), "below": post(drawn, kept), "amended": post(amended, drawn)}
+        return goods() | {"all": article(cards(range(8)))} | posts
+
+    shop.week(site([3, 4, 5]))
+    assert shop.week(site([6, 7, 5])) == {"amended": "changed"}
+    assert shop.passages("amended") == ("Rake", "Whisk")
+
+
 def test_a_catalogue_a_recommended_plan_and_a_reports_recommendations_count(shop):
     def site(listed, price, advice):
         plan = f"<div class='plan recommended'><h3>Pro</h3><p>{price} €</p><a href=/plans>Buy</a></div>"
