@@ -76,6 +76,12 @@ def _warm_parsers():
         yield
 
 
+@pytest.fixture(autouse=True)
+def _own_import_path(monkeypatch):
+    """Loading a user's file adds its folder, where a later test would find modules of the same name."""
+    monkeypatch.setattr(sys, "path", [*sys.path])
+
+
 @pytest.fixture
 def project(tmp_path):
     return Project(tmp_path)

@@ -38,6 +38,11 @@ _RESUME = "nothing stored is lost, and the same command resumes"
 
 Spawn = Callable[[Coroutine[Any, Any, None]], asyncio.Task[None]]
 
+# Closing a client that is trying to reconnect cancels the attempt, which Dask logs as an error.
+logging.getLogger("distributed.client").addFilter(
+    lambda record: not (record.exc_info and isinstance(record.exc_info[1], asyncio.CancelledError))
+)
+
 
 @dataclass
 class _Worker:

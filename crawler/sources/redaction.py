@@ -11,7 +11,7 @@ from storage.redaction import redact
 _MAX_CHARACTERS = 2000  # far more than is shown
 _EMAIL = re.compile(r"[\w.%+*'-]{1,64}(@|%40)[\w*-]+(\.[\w*-]+)+")
 _IPV6_CANDIDATE = re.compile(r"(\b[0-9a-f]{1,4})?(:[0-9a-f]{0,4}){2,9}", re.IGNORECASE)
-_IPV4 = re.compile(r"(?<!\d)\d{1,3}(\.\d{1,3}){3}(?!\d)")
+_IPV4 = re.compile(r"(::ffff:)?(?<!\d)\d{1,3}(\.\d{1,3}){3}(?!\d)")
 _TOKEN = re.compile(
     r"""[0-9a-f]{8} (-[0-9a-f]{4}){3} -[0-9a-f]{12}  # a UUID
     | \b (?=[a-z]*\d) [a-z0-9]{20,}  # a key or an account id other than the one that was sent

@@ -13,7 +13,8 @@ LARGE = 10**6
 
 
 def writers():
-    return [child for child in psutil.Process().children() if "writer_process" in " ".join(child.cmdline())]
+    commands = {child: child.as_dict(["cmdline"])["cmdline"] or [] for child in psutil.Process().children()}
+    return [child for child, command in commands.items() if "writer_process import" in " ".join(command)]
 
 
 def during(web, url, action):

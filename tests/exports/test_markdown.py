@@ -158,7 +158,7 @@ def test_file_names_are_safe_and_distinct():
     assert len({str(name).lower() for name in names}) == len(names)
     for name in map(PureWindowsPath, names):
         assert len(name.parts) == 2 and ".." not in name.parts and len(str(name)) < 140
-        assert not any(PureWindowsPath(part).is_reserved() for part in name.parts)
+        assert not any(re.fullmatch(r"(con|prn|aux|nul|com\d|lpt\d) *(\..*)?", part, re.I) for part in name.parts)
 
 
 @pytest.mark.parametrize("exists", [False, True])

@@ -108,4 +108,5 @@ def test_every_command_is_covered():
         "demo",
         "model",
         "schedule serve",
+        "serve",
     ]
