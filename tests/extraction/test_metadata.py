@@ -94,8 +94,8 @@ def test_organization_from_microdata():
 def test_broken_json_ld_loses_no_page_and_uses_little_memory():
     scripts = [json_ld(text) for text in ("", "{", "null", '{"@type": [3], "name": 1}')]
     assert page(json_ld("[" * 100_000) + "<p>Kept").text == "Kept"
-    for number in range(1_100):
-        if number == 100:  # the word lists are loaded by now
+    for number in range(1_500):
+        if number == 500:  # "Page 404" has loaded the last of the word lists
             tracemalloc.start()
         assert page(f"{scripts[number % 4]}<p>Page {number}").text == f"Page {number}"
     held, _ = tracemalloc.get_traced_memory()
