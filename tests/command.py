@@ -53,7 +53,7 @@ def start_command(command, folder):
 
 
 def stop_command(process, how):
-    """Send SIGINT, SIGTERM or SIGKILL to a started command and its children, or do the like on Windows."""
+    """Send SIGINT, SIGTERM or SIGKILL to a started command and its children, or on Windows Ctrl-C or a kill."""
     if not WINDOWS:
         os.killpg(process.pid, signal.Signals[how])
     elif how == "SIGKILL":
@@ -62,9 +62,8 @@ def stop_command(process, how):
             with suppress(psutil.Error):
                 each.kill()
     else:
-        event = signal.CTRL_C_EVENT if how == "SIGINT" else signal.CTRL_BREAK_EVENT
         console = Path(__file__).parent / "windows/console.py"
-        subprocess.run([sys.executable, console, str(process.pid), str(int(event))], check=True)
+        subprocess.run([sys.executable, console, str(process.pid)], check=True)
 
 
 def run_command(arguments, folder, program="sitescape"):

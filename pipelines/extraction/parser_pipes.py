@@ -82,7 +82,8 @@ class ThreadedPipes:
 
     def _write(self) -> None:
         assert self._process.stdin
-        with suppress(OSError):  # `_read` detects a dead process
+        # Closing its input ends a child that the kill missed: a Windows venv's python.exe only launches it.
+        with suppress(OSError), self._process.stdin:  # `_read` detects a dead process
             while (message := self._outgoing.get()) is not None:
                 left = memoryview(message)
                 while left:

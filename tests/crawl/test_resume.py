@@ -25,7 +25,7 @@ def arguments(project, web):
     return "crawl", project.file("seeds.txt", "http://a.test/"), *EVERYTHING
 
 
-@pytest.mark.parametrize("stop", ["SIGKILL", "SIGINT", "SIGTERM"])
+@pytest.mark.parametrize("stop", ["SIGKILL", "SIGINT", pytest.param("SIGTERM", marks=posix_only)])
 def test_a_stopped_crawl_resumes_with_every_page_once(project, web, arguments, stored, stop):
     crawl = project.start(*arguments)
     wait_until(lambda: len(web.asked()) > 150)

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from sitescape.jobs.cron import canonical_timezone, next_time
 from storage.errors import UserError
+from tests.command import posix_only
 
 BERLIN = "Europe/Berlin"  # in 2027 its clocks go forward on 28 March and back on 31 October
 
@@ -43,6 +44,7 @@ def test_an_hourly_job_keeps_its_interval_across_daylight_saving(start):
     assert {b - a for a, b in pairwise(times("15 * * * *", BERLIN, start, 6))} == {3600}
 
 
+@posix_only
 def test_the_default_time_zone_is_local(monkeypatch):
     with monkeypatch.context() as patch:
         patch.setenv("TZ", BERLIN)

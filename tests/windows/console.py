@@ -1,16 +1,15 @@
-"""`console.py PID EVENT` presses Ctrl-C (0) or Ctrl-Break (1) in the console of that process."""
+"""`console.py PID` presses Ctrl-C in the console of that process."""
 
 import ctypes
+import signal
 import sys
 
 if __name__ == "__main__":
-    process, event = map(int, sys.argv[1:])
     kernel = ctypes.WinDLL("kernel32", use_last_error=True)
-    ignore = ctypes.WINFUNCTYPE(ctypes.c_int, ctypes.c_uint)(lambda event: True)
     kernel.FreeConsole()
     if not (
-        kernel.AttachConsole(process)
-        and kernel.SetConsoleCtrlHandler(ignore, True)
-        and kernel.GenerateConsoleCtrlEvent(event, 0)
+        kernel.AttachConsole(int(sys.argv[1]))
+        and kernel.SetConsoleCtrlHandler(None, True)  # this process ignores it
+        and kernel.GenerateConsoleCtrlEvent(int(signal.CTRL_C_EVENT), 0)
     ):
         raise ctypes.WinError(ctypes.get_last_error())

@@ -52,7 +52,6 @@ if (($# == 0)); then
         $jobs::test_a_job_{whose_runner_died_is_resumed,that_outlives_its_runner_is_not_started_again} \
         $jobs::test_stopping_the_server_stops_its_job_and_leaves_it_due \
         tests/pipelines/test_stages.py::test_a_parser_killed_from_outside_loses_no_page \
-        tests/workbench/test_server.py::test_a_killed_server_loses_no_decision_and_its_crawl_stops \
-        -k "not SIGTERM"  # on Windows that is Ctrl-Break, which Wine 8 cannot send
+        tests/workbench/test_server.py::test_a_killed_server_loses_no_decision_and_its_crawl_stops
 fi
 windows "$venv/Scripts/python.exe" -u -m pytest -p no:cacheprovider "$@"
