@@ -16,6 +16,7 @@ from pipelines.extraction.markers import mark
 from pipelines.extraction.metadata import read_metadata
 from pipelines.extraction.resolver import resolver
 from pipelines.extraction.script_effects import apply_script_effects
+from pipelines.extraction.signs import MICRODATA, signs_in
 from pipelines.extraction.strings import squeeze
 from pipelines.extraction.substance import Substance
 from pipelines.extraction.verdict import judge
@@ -33,13 +34,14 @@ def read_html(url: str, source: bytes, fields: Sequence[Field], *, xhtml: bool =
     tree = html_tree.parse(source, xhtml=xhtml)
     if tree.root is None:
         return content
-    apply_script_effects(tree, source)
+    signs = signs_in(source)
+    apply_script_effects(tree, source, signs)
     if fields:
         try:
             content.fields = read_fields(fields, tree, source)
         except UserError as error:  # an error in a predicate appears only on a page that evaluates it
             content.error = str(error)
-    microdata = organization.from_microdata(tree) if b"itemtype=" in source else None
+    microdata = organization.from_microdata(tree) if MICRODATA in signs else None
     marked = mark(tree.root)
     elements = marked.elements
     resolve = resolver(base_url(url, elements["base"]))

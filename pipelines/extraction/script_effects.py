@@ -5,16 +5,18 @@ from contextlib import suppress
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from pipelines.extraction.signs import PROTECTED_ADDRESS, STREAMING
+
 # React's calls that move a hidden segment: $RC(boundary, segment), $RR with styles, and $RS(segment, placeholder).
 _MOVE = re.compile(rb'\$R([CRS])\("([\w:-]+)","([\w:-]+)"')
 _MAX_MOVES = 500
 _PROTECTED_LINK = "/cdn-cgi/l/email-protection"
 
 
-def apply_script_effects(tree: LexborHTMLParser, source: bytes) -> None:
-    if b"$R" in source:
+def apply_script_effects(tree: LexborHTMLParser, source: bytes, signs: set[str]) -> None:
+    if STREAMING in signs:
         _place_streamed_segments(tree, source)
-    if _PROTECTED_LINK.encode() in source or b"data-cfemail" in source:
+    if PROTECTED_ADDRESS in signs:
         _decode_addresses(tree)
 
 

@@ -51,8 +51,8 @@ _WORDS = {
     COMMENTS: "comments commentlist disqus respond",
     HEADER: "header masthead",
 }
-_BY_WORD = {word: kind for kind, words in _WORDS.items() for word in words.split()}
-_RANK = list(_WORDS).index
+_RANKED = [*_WORDS, ""]
+_RANK_BY_WORD = {word: rank for rank, words in enumerate(_WORDS.values()) for word in words.split()}
 _MAX_NAMES_LENGTH = 300  # keeps the cache small
 _CAMEL_CASE_BOUNDARY = re.compile(r"(?<=[a-z])(?=[A-Z])")
 # Names that give a state, a subject or a style, not the element's role: has-sidebar, tag-cookies, top-[--nav].
@@ -74,10 +74,14 @@ def kind_of(element: LexborNode, attributes: dict[str, str | None]) -> str:
 
 @lru_cache(maxsize=30_000)
 def _kind_by_names(names: str) -> str:
-    if _BY_WORD.keys().isdisjoint(_words(names)):
-        return ""
-    words = _words(" ".join(name for name in names.split() if not _MODIFIER.search(name)))
-    return min((_BY_WORD[word] for word in words if word in _BY_WORD), key=_RANK, default="")
+    """Two caches, since sites combine a few class names in many ways."""
+    return _RANKED[min(map(_rank_of_name, names.split()), default=-1)]
+
+
+@lru_cache(maxsize=30_000)
+def _rank_of_name(name: str) -> int:
+    ranks = [_RANK_BY_WORD[word] for word in _words(name) if word in _RANK_BY_WORD]
+    return min(ranks) if ranks and not _MODIFIER.search(name) else len(_WORDS)
 
 
 def _words(names: str) -> list[str]:

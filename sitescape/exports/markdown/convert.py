@@ -12,6 +12,7 @@ from mining.text import html_tree
 from pipelines.extraction.html import base_url
 from pipelines.extraction.markers import BREAK, mark, plain_text
 from pipelines.extraction.script_effects import apply_script_effects
+from pipelines.extraction.signs import signs_in
 from sitescape.exports.markdown import tables
 from sitescape.exports.markdown.inline import BOLD, CODE, ITALIC, PLAIN, STRUCK, Span, fence, line_of
 from sitescape.exports.markdown.main_content import Omitted, omitted_nodes
@@ -98,7 +99,7 @@ def from_html(url: str, source: bytes, *, xhtml: bool = False) -> str:
     tree = html_tree.parse(html_tree.within_limits(source)[0], xhtml=xhtml)
     if tree.root is None:
         return ""
-    apply_script_effects(tree, source)
+    apply_script_effects(tree, source, signs_in(source))
     marked = mark(tree.root)  # removes scripts and the like, and puts a break at each end of a block
     base = base_url(url, marked.elements["base"])
     omitted = omitted_nodes(tree.root, marked)
