@@ -36,7 +36,7 @@ def test_without_dask_only_the_cluster_is_missed(project, web):
     run = {"cwd": project.folder, "capture_output": True, "text": True}
 
     refused = subprocess.run([*command, "--cluster", "tcp://127.0.0.1:1"], **run)
-    assert (refused.returncode, refused.stderr.count("\n")) == (2, 1) and "[cluster]" in refused.stderr
+    assert (refused.returncode, refused.stderr.count("\n")) == (2, 1) and "the extra `cluster`" in refused.stderr
     assert not project.db.exists()
     assert subprocess.run(command, **run).returncode == 0
 
