@@ -16,20 +16,16 @@ import tracemalloc
 from contextlib import closing, contextmanager
 from itertools import accumulate
 from pathlib import Path
-from types import SimpleNamespace
 
 from crawler.distributed.batches import Batch
 from crawler.distributed.leasing import LeasingFrontier
 from crawler.options import CrawlOptions
 from crawler.recording.writer import CrawlWriter
 from crawler.seeds import read_seeds
-from pipelines.anchors import AnchorPipeline
 from pipelines.extraction.job import Job
 from pipelines.extraction.parser_process import parse
 from pipelines.items import PageItem
-from pipelines.link_graph import LinkGraphPipeline
 from storage import limits, runs, store
-from storage.web.boundaries import Boundaries
 
 SHARED = Path(sys.argv[1]).resolve()
 CHOSEN = dict(argument.partition("=")[::2] for argument in sys.argv[2:])
@@ -149,14 +145,13 @@ def feed_store(name, body_of, seeds, strategy, marks):
         frontier = LeasingFrontier(writer.crawl.queue.best, writer.crawl.budget, options)
         for domain, priority in writer.crawl.queue.domains():
             frontier.offer(domain, priority)
-        stages = worker_stages()
         for mark in marks:
             before, clock = frontier.budget.spent, Clock()
             while frontier.budget.spent < mark and not frontier.finished(time.time()):
                 with clock.running():
                     batch = Batch(frontier.lease_domains(time.time(), 256))
                 entries = [entry for lease in batch.leases.values() for entry in lease.entries]
-                sent = pickle.dumps([fetched(entry, body_of(entry.url), stages) for entry in entries])
+                sent = pickle.dumps([fetched(entry, body_of(entry.url)) for entry in entries])
                 with clock.running():
                     politeness = {domain: lease.politeness for domain, lease in batch.leases.items()}
                     frontier.end_leases(batch, politeness, {entry.id for entry in entries}, time.time())
@@ -170,18 +165,11 @@ def feed_store(name, body_of, seeds, strategy, marks):
             )
 
 
-def worker_stages():
-    crawler = SimpleNamespace(spider=SimpleNamespace(session=SimpleNamespace(boundaries=Boundaries())))
-    return AnchorPipeline(crawler), LinkGraphPipeline(crawler)
-
-
-def fetched(entry, body, stages):
+def fetched(entry, body):
     item = PageItem(entry.url, 200 if body else 404, [("Content-Type", "text/html")], b"", "zstd", entry=entry)
     packed, item.payload = parse(Job(entry.url, body or b"", "", item.status, item.headers, (), limits.BODY_BYTES))
     item.set_packed(packed)
     item.follow = True
-    for stage in stages:
-        stage.process_item(item)
     return item
 
 
