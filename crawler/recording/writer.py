@@ -137,6 +137,7 @@ class CrawlWriter:
 
                     first_run, last_url_id = crawl.round.first_run, crawl.round.last_url_id
                     record_changes(self.db, first_run, last_url_id, self.run_id, crawl.options.keep_versions)
+                    pages.compact_index(self.db)
         return crawl.budget.stop_reason or stop_reason or self._stop_reason(len(deferred))
 
     def _with_state(self, result: CommitResult) -> CommitResult:

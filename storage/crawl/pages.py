@@ -96,6 +96,11 @@ def _index(db: sqlite3.Connection, old: set[tuple[int, str, str]], new: set[tupl
     bulk.write_at_once(db, "insert or fail into page_search (rowid, title, text, page_search) {values}", rows)
 
 
+def compact_index(db: sqlite3.Connection) -> None:
+    """The full-text index keeps every replaced text until its segments are merged."""
+    db.execute("insert into page_search (page_search) values ('optimize')")
+
+
 def save_fetch_times(db: sqlite3.Connection, rows: Sequence[tuple[int, str]]) -> None:
     """Save rows of (version id, the time of its body)."""
     bulk.write(db, "update or fail page_version set fetched_at = column2 from ({values}) where id = column1", rows)
