@@ -74,7 +74,7 @@ class Corpus:
 
     def tokens_that(self, test: Callable[[str], bool]) -> Array:
         """Whether each token passes the test."""
-        return np.fromiter(map(test, self.spellings), bool, len(self.spellings)).take(self.spelling)
+        return np.fromiter(map(test, self.spellings), bool, len(self.spellings))[self.spelling]
 
     def counts(self) -> Sparse:
         """Documents by terms: how often each occurs."""

@@ -92,8 +92,10 @@ class NounPhrases:
         """For each spelling of a term, the share of its uses that follow "to" or "we", or precede an article."""
         corpus = self._phrases.corpus
         before, after = (_tokens_among(corpus, cues) for cues in (_BEFORE_VERBS, _AFTER_VERBS))
-        as_verb = np.bincount(corpus.spelling, np.roll(before, 1) | np.roll(after, -1))
-        return np.asarray(as_verb / (np.bincount(corpus.spelling) + 1) * (corpus.term_of >= 0))
+        uses = np.zeros(len(corpus.term_of), int)
+        np.add.at(uses, corpus.spelling, 1)  # `bincount` would copy every token, at the map's peak of memory
+        as_verb = np.bincount(corpus.spelling[np.roll(before, 1) | np.roll(after, -1)], minlength=len(uses))
+        return np.asarray(as_verb / (uses + 1) * (corpus.term_of >= 0))
 
 
 def _tokens_among(corpus: Corpus, wanted: frozenset[str]) -> Array:
