@@ -28,8 +28,7 @@ def recording(db: sqlite3.Connection, command: str, settings: Mapping[str, objec
         demo.refuse_if_demo(db)
     # The lock is held, so any run still marked as running has died.
     db.execute("update run set status = 'interrupted', stop_reason = 'the process was killed' where status = 'running'")
-    values = (command, os.environ.get("SITESCAPE_JOB"), json.dumps(_redacted(settings or {})))
-    run = Run(db.execute("insert into run (command, job, settings) values (?, ?, ?)", values).lastrowid or 0)
+    run = _start(db, command, settings or {})
     try:
         yield run
     except KeyboardInterrupt:
@@ -40,10 +39,7 @@ def recording(db: sqlite3.Connection, command: str, settings: Mapping[str, objec
         raise
     finally:
         with suppress(sqlite3.OperationalError):  # a full disk must not hide the error that it caused
-            db.execute(
-                "update run set status = ?, stop_reason = ?, finished_at = strftime('%Y-%m-%dT%H:%M:%SZ') where id = ?",
-                (run.status, _redacted(run.stop_reason), run.id),
-            )
+            _finish(db, run)
 
 
 @contextmanager
@@ -58,11 +54,7 @@ def beside_crawl(path: store.StorePath) -> Iterator[sqlite3.Connection]:
 
 def record_done(db: sqlite3.Connection, command: str, settings: Mapping[str, object]) -> None:
     """Record a run that is one transaction, which may take place beside another run."""
-    db.execute(
-        """insert into run (command, job, settings, status, finished_at)
-        values (?, ?, ?, 'done', strftime('%Y-%m-%dT%H:%M:%SZ'))""",
-        (command, os.environ.get("SITESCAPE_JOB"), json.dumps(_redacted(settings))),
-    )
+    _finish(db, _start(db, command, settings))
 
 
 def check_not_superseded(db: sqlite3.Connection, run_id: int) -> None:
@@ -96,6 +88,18 @@ def previous_settings(db: sqlite3.Connection, command: str, run_id: int) -> dict
     query = "select settings from run where command = ? and id < ? and settings != '{}' order by id desc limit 1"
     row = db.execute(query, (command, run_id)).fetchone()
     return dict(json.loads(row[0])) if row else {}
+
+
+def _start(db: sqlite3.Connection, command: str, settings: Mapping[str, object]) -> Run:
+    values = (command, os.environ.get("SITESCAPE_JOB"), json.dumps(_redacted(settings)))
+    return Run(db.execute("insert into run (command, job, settings) values (?, ?, ?)", values).lastrowid or 0)
+
+
+def _finish(db: sqlite3.Connection, run: Run) -> None:
+    db.execute(
+        "update run set status = ?, stop_reason = ?, finished_at = strftime('%Y-%m-%dT%H:%M:%SZ') where id = ?",
+        (run.status, _redacted(run.stop_reason), run.id),
+    )
 
 
 def _redacted(value: object) -> object:
