@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
 
-from mining.changes.elements import hrefs, text_of
+from mining.changes.elements import hrefs
 from mining.changes.prices import PRICE, words_around
+from mining.text.html_tree import text_of
 
 _CARD_TAGS = frozenset(["a", "article", "div", "figure", "li", "section", "tr"])
 _CARD_LENGTH = 600  # characters

@@ -17,10 +17,6 @@ def names_of(node: LexborNode) -> str:
     return _WORD_BOUNDARY.sub(" ", names).lower()
 
 
-def text_of(node: LexborNode) -> str:
-    return " ".join(node.text(separator=" ").split())
-
-
 def compact(text: str) -> str:
     """Only the letters and digits, on which an element and the lines extracted from it agree."""
     return _NOT_WORD.sub("", text)

@@ -8,7 +8,8 @@ from functools import cached_property
 from selectolax.lexbor import LexborNode
 
 from mining.changes import cards, recommendations
-from mining.changes.elements import compact, hrefs, is_page_wrapper, names_of, text_of
+from mining.changes.elements import compact, hrefs, is_page_wrapper, names_of
+from mining.text.html_tree import text_of
 from mining.text.stored_pages import stored_tree
 from storage.web import urls
 

@@ -8,8 +8,9 @@ from itertools import product
 from selectolax.lexbor import LexborNode
 
 from mining.changes.cards import CardList, card_lists
-from mining.changes.elements import compact, hrefs, is_page_wrapper, names_of, text_of
+from mining.changes.elements import compact, hrefs, is_page_wrapper, names_of
 from mining.changes.prices import PRICE
+from mining.text.html_tree import text_of
 
 # "recommended" alone marks the favourite in a table of plans.
 _NAME = re.compile(

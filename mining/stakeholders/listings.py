@@ -12,8 +12,9 @@ from mining.stakeholders.lexicon import Cue, Lexicon
 from mining.stakeholders.logo_walls import Wall, find_walls
 from mining.stakeholders.mentions import sentence_around
 from mining.stakeholders.names import Party, compact
-from mining.stakeholders.sections import HEADINGS, section_of, text_of
+from mining.stakeholders.sections import HEADINGS, section_of
 from mining.text import words
+from mining.text.html_tree import text_of
 
 
 def _cue(text: str, zone: str, named: str, weight: float) -> Cue:

@@ -10,8 +10,9 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from mining.stakeholders.common_words import is_ordinary
 from mining.stakeholders.picture_names import LOGO, name_in_description, name_in_file
-from mining.stakeholders.sections import HEADINGS, ancestors, caption, text_of
+from mining.stakeholders.sections import HEADINGS, ancestors, caption
 from mining.stakeholders.text_names import JOB_TITLE
+from mining.text.html_tree import text_of
 
 _SMALLEST = 3  # pictures in a wall
 _MAX_PICTURES = 600  # of a page

@@ -4,15 +4,13 @@ from collections.abc import Iterator
 
 from selectolax.lexbor import LexborNode
 
+from mining.text.html_tree import text_of
+
 HEADINGS = "h1, h2, h3, h4, h5, h6"
 
 _CAPTION_CHARACTERS = 450  # a longer block is content, and introduces nothing
 _CAPTION_LINES = 4
 _SECTIONS = frozenset(("section", "article", "aside", "footer", "header", "main", "body"))
-
-
-def text_of(node: LexborNode) -> str:
-    return " ".join(node.text(separator=" ").split())
 
 
 def ancestors(node: LexborNode) -> Iterator[LexborNode]:

@@ -6,7 +6,7 @@ from collections import Counter
 from itertools import islice
 
 from frostwork import encoding
-from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 from w3lib.encoding import http_content_type_encoding
 
 from storage.limits import NESTING_DEPTH, PAGE_TAGS
@@ -78,3 +78,7 @@ def parse(source: bytes, *, xhtml: bool = False) -> LexborHTMLParser:
                 fallback.strip_tags(["meta[http-equiv]", "base"])
                 noscript.insert_before(fallback)
     return tree
+
+
+def text_of(node: LexborNode) -> str:
+    return " ".join(node.text(separator=" ").split())
