@@ -11,7 +11,7 @@ import signal
 import subprocess
 import sys
 import time
-from contextlib import chdir, suppress
+from contextlib import chdir
 from functools import cache
 from multiprocessing import forkserver
 from pathlib import Path
@@ -19,6 +19,8 @@ from tempfile import TemporaryDirectory
 
 import psutil
 import pytest
+
+from tests.processes import descendants, kill
 
 WINDOWS = sys.platform == "win32"
 posix_only = pytest.mark.skipif(WINDOWS, reason="needs a POSIX call")
@@ -57,10 +59,7 @@ def stop_command(process, how):
     if not WINDOWS:
         os.killpg(process.pid, signal.Signals[how])
     elif how == "SIGKILL":
-        parent = psutil.Process(process.pid)
-        for each in [parent, *parent.children(recursive=True)]:
-            with suppress(psutil.Error):
-                each.kill()
+        kill([psutil.Process(process.pid), *descendants(process.pid)])
     else:
         console = Path(__file__).parent / "windows/console.py"
         subprocess.run([sys.executable, console, str(process.pid)], check=True)

@@ -1,20 +1,19 @@
 """A crawl with a large budget has its writer in a process of its own."""
 
-import psutil
 import pytest
 
 import sitescape
 from crawler.options import CrawlOptions
 from crawler.recording.writer import CrawlWriter
 from storage import runs, store
+from tests.processes import descendants, kill
 from tests.web import star
 
 LARGE = 10**6
 
 
 def writers():
-    commands = {child: child.as_dict(["cmdline"])["cmdline"] or [] for child in psutil.Process().children()}
-    return [child for child, command in commands.items() if "writer_process import" in " ".join(command)]
+    return descendants(running_command="writer_process import")
 
 
 def during(web, url, action):
@@ -40,7 +39,7 @@ def test_it_stores_what_the_thread_stores_and_keeps_to_the_budgets(project, web,
 
 def test_its_death_is_reported_and_the_next_run_continues(project, web):
     web.pages = star("a.test", 5)
-    during(web, "http://a.test/p2", lambda: [writer.kill() for writer in writers()])
+    during(web, "http://a.test/p2", lambda: kill(writers()))
     options = {"delay": 0, "strategy": "breadth-first"}
     with pytest.raises(sitescape.SitescapeError, match="has died"):
         sitescape.crawl(["http://a.test/"], project.db, max_pages=LARGE, **options)

@@ -4,21 +4,16 @@ import os
 import signal
 import threading
 
-import psutil
 import pytest
 
 from storage import limits
+from tests.processes import descendants, kill, running
 from tests.rendering.conftest import last_lines, outcomes, shell
 from tests.web import Reply
 
 
-def running(processes):
-    _, alive = psutil.wait_procs(processes, timeout=0)
-    return [process for process in alive if process.status() != psutil.STATUS_ZOMBIE]
-
-
 def browsers(pid=None):
-    return [child for child in psutil.Process(pid).children(recursive=True) if "chrom" in child.name()]
+    return descendants(pid, "chrom")
 
 
 def test_pages_that_spin_or_grow_fail_alone(project, web, crawl, monkeypatch):
@@ -43,8 +38,7 @@ def test_pages_that_spin_or_grow_fail_alone(project, web, crawl, monkeypatch):
 def test_the_crawl_goes_on_when_the_browser_dies(project, web, crawl):
     def kill_browser(request):
         web.pages[request.url] = ""
-        for process in browsers():
-            process.kill()
+        kill(browsers())
         return ""
 
     web.pages |= shell("http://a.test/", "show('<a href=/next/>next</a>')")
@@ -61,7 +55,7 @@ def test_no_browser_outlives_a_stopped_crawl(project, web, sent):
     web.pages["http://a.test/data"] = lambda request: rendering.set() or Reply(delay=5)
     with project.start("crawl", "http://a.test/", "--strategy", "breadth-first") as process:
         assert rendering.wait(120)
-        children = psutil.Process(process.pid).children(recursive=True)
+        children = descendants(process.pid)
         assert browsers(process.pid)
         (os.killpg if sent == signal.SIGINT else os.kill)(process.pid, sent)  # Ctrl-C goes to the whole group
         assert "Traceback" not in process.communicate(timeout=60)[1]
