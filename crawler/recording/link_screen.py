@@ -1,6 +1,6 @@
 """Which links within a site are not worth its budget: variants, translations and country domains."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from crawler.frontier.variants import Variant
 from crawler.recording import country_domains
@@ -48,9 +48,16 @@ class LinkScreen:
         """Whether a link is from a probe with nothing new to the same section, as to further filters."""
         return visit.node.id in self._useless and _section(visit.addresses[url]) == _section(visit.addresses[visit.url])
 
-    def refuses_listed(self, site_id: int, address: Address) -> bool:
-        """For a URL in a sitemap."""
-        return self._countries.holds(address) or self._languages.is_translation(site_id, address.key)
+    def wanted_in_sitemap(self, by_site: Mapping[int, Sequence[Address]]) -> list[Address]:
+        wanted = []
+        for site_id, addresses in by_site.items():
+            self._languages.learn_from_sitemap(site_id, (address.key for address in addresses))
+            wanted += [
+                address
+                for address in addresses
+                if not (self._countries.holds(address) or self._languages.is_translation(site_id, address.key))
+            ]
+        return wanted
 
 
 def _section(address: Address) -> list[str]:

@@ -1,7 +1,7 @@
 """Without `--language`, keeps a site to the language of its first page, and of its seeds."""
 
-from collections import Counter
-from collections.abc import Collection
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 
 from crawler.frontier.language_markers import Marker, marker_in, named_by
@@ -19,7 +19,7 @@ _MAX_SITES = 50_000
 class _Site:
     own: set[str] = field(default_factory=set)  # languages
     own_markers: set[str] = field(default_factory=set)
-    markers: set[str] = field(default_factory=set)  # those that hreflang or a switcher has shown to be languages
+    markers: set[str] = field(default_factory=set)  # those known to be languages
     unmarked_is_other: bool = False  # addresses without a marker are in another language, as / beside /de/
 
 
@@ -52,6 +52,20 @@ class SiteLanguages:
                 found[url] = _BY_ADDRESS
         site.unmarked_is_other |= bool(site.own_markers and found.keys() - marked.keys())
         return found
+
+    def learn_from_sitemap(self, site_id: int, keys: Iterable[str]) -> None:
+        """A marker is a language too if most of its pages are also listed under a known one.
+
+        The sitemap may be read before any page whose switcher names every language.
+        """
+        if not (site := self._sites.get(site_id)) or not site.markers:
+            return
+        pages = defaultdict(set)
+        for key in keys:
+            if marker := marker_in(key):
+                pages[marker.text].add(_unmarked(key))
+        known = set().union(*(pages[text] for text in site.markers))
+        site.markers |= {text for text, own in pages.items() if len(own & known) > max(len(own) / 2, 1)}
 
     def is_translation(self, site_id: int, key: str) -> bool:
         """Whether the address alone shows it, by what the site's pages have said so far."""

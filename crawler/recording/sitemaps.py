@@ -1,7 +1,8 @@
 """Sitemaps and feeds of the seeds' sites, as sources of URLs."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
+from itertools import chain
 
 from crawler.frontier.traps import malformed
 from crawler.recording.link_screen import LinkScreen
@@ -58,14 +59,13 @@ class Sitemaps:
         if not addresses:
             return []
         site_ids = crawl.url_index.site_ids({address.site for address in addresses.values()})
+        by_site = defaultdict(list)
+        for address in addresses.values():
+            if crawl.admits(site_id := site_ids[address.site]) and (site_id in crawl.seed_sites or not own_site):
+                by_site[site_id].append(address)
+        wanted = self._screen.wanted_in_sitemap(by_site) if own_site else chain.from_iterable(by_site.values())
         queued = crawl.queue.holds(addresses)
-        return [
-            address.url
-            for address in addresses.values()
-            for site_id in [site_ids[address.site]]
-            if address.key not in queued and crawl.admits(site_id) and (site_id in crawl.seed_sites or not own_site)
-            if not (own_site and self._screen.refuses_listed(site_id, address))
-        ]
+        return [address.url for address in wanted if address.key not in queued]
 
     def _queue(self, urls: list[str], parent: Node, *, listing: bool, are_new: bool = False) -> None:
         crawl, rows = self.crawl, []

@@ -1,5 +1,6 @@
 """A site's budget goes to its real pages, and not to soft 404s, shop filters or translations."""
 
+import time
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import pytest
@@ -190,8 +191,11 @@ def test_a_language_named_later_is_fetched(web, crawl, stored):
     assert stored() == urls_in("en") + urls_in("fr")
 
 
-def test_a_page_that_only_offers_languages_leads_to_one(web, crawl, stored):
+@pytest.mark.parametrize("late", ["http://a.test/de/", "http://a.test/sitemap.xml"])
+def test_a_page_that_only_offers_languages_leads_to_one(web, crawl, stored, late):
     urls_in = translated(web, ADDRESSES["folder"], tags=False, labels=True)
+    answer = web.pages[late]
+    web.pages[late] = lambda request: time.sleep(0.6) or answer
     web.pages["http://a.test/"] = page("Choose", link("/de/", "Deutsch") + link("/fr/", "Français"))
     crawl("http://a.test/")
     assert stored() == ["http://a.test/", *urls_in("de")]
