@@ -18,6 +18,7 @@ from crawler.options import CrawlOptions
 from crawler.spiders.base import SessionSpider
 from crawler.stock.given import with_environment
 from crawler.stock.refusals import apply
+from storage.processes import GC_THRESHOLD
 from storage.system import system
 
 S = TypeVar("S", bound=SessionSpider[Any])
@@ -98,7 +99,7 @@ async def _crawl(
 def _tuned_interpreter() -> Iterator[None]:
     """Fewer collections, as batches are many live tuples; quick thread switches, as the writer shares the GIL."""
     threshold, interval = gc.get_threshold(), sys.getswitchinterval()
-    gc.set_threshold(200_000, 20, 20)
+    gc.set_threshold(*GC_THRESHOLD)
     sys.setswitchinterval(0.0005)
     gc.freeze()
     try:

@@ -11,6 +11,7 @@ from typing import Any, BinaryIO
 
 from storage.system import system
 
+GC_THRESHOLD = 200_000, 20, 20  # a page is many live tuples, and few cycles
 PIPE_BYTES = 1 << 20  # several pages, so that a child rarely waits for its parent's next turn
 
 # Otherwise glibc returns each page's memory to the system, which must zero it again for the next page.
@@ -50,7 +51,7 @@ def stop(process: subprocess.Popen[bytes]) -> None:
 def connect_to_parent() -> tuple[BinaryIO, BinaryIO]:
     """In a child, once its imports are done: the streams from and to its parent."""
     gc.freeze()
-    gc.set_threshold(200_000, 20, 20)  # a page is many live tuples, and few cycles
+    gc.set_threshold(*GC_THRESHOLD)
     gc.enable()
     replies = io.BufferedWriter(_PipeToParent(os.dup(1), "w"))
     os.dup2(2, 1)  # so that a library's stray print cannot corrupt the replies

@@ -65,6 +65,10 @@ def transaction(db: sqlite3.Connection) -> Iterator[None]:
         yield
 
 
+def path_of(db: sqlite3.Connection) -> str:
+    return str(db.execute("pragma database_list").fetchone()[2])
+
+
 def connect(path: StorePath) -> sqlite3.Connection:
     """One more connection to a store that `reading` or `writing` has checked."""
     db = sqlite3.connect(Path(path).absolute(), timeout=30, isolation_level=None, check_same_thread=False)

@@ -1,47 +1,30 @@
 """Reads the facts of many sites, in several processes when there are enough of them."""
 
-import os
 import sqlite3
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from threading import Event
 
-from joblib import Parallel, cpu_count, delayed
+from joblib import delayed
 
 from mining.companies.facts import SiteEvidence, read_facts
 from mining.companies.pages import Role, choose_pages
+from mining.parallel import process_count, process_pool
 from storage.miners import companies
 from storage.miners.companies import ChangedSite
 
 _BATCH = 250  # sites in memory, and in one transaction
 _SITES_PER_PROCESS = 150  # fewer are read before a new process has started
-_MAX_PROCESSES = 8
 _MAX_PAGES, _MAX_ANCHORS = 300, 10
 
 
 def read_sites(db: sqlite3.Connection, sites: Sequence[ChangedSite], stop: Event) -> None:
-    processes = max(1, min(cpu_count(), _MAX_PROCESSES, len(sites) // _SITES_PER_PROCESS))
-    with _safe_path(), Parallel(processes) as parallel:
+    with process_pool(process_count(len(sites), _SITES_PER_PROCESS)) as parallel:
         for start in range(0, len(sites), _BATCH):
             if stop.is_set():
                 return
             batch = {site: found for site in sites[start : start + _BATCH] if (found := _evidence(db, site))}
             facts = parallel(map(delayed(read_facts), batch.values()))
             companies.save(db, dict(zip(batch, facts, strict=True)))
-
-
-@contextmanager
-def _safe_path() -> Iterator[None]:
-    """Start processes as `python -P` does, or a user's random.py in the current folder would replace the real one."""
-    before = os.environ.get("PYTHONSAFEPATH")
-    os.environ["PYTHONSAFEPATH"] = "1"
-    try:
-        yield
-    finally:
-        if before is None:
-            os.environ.pop("PYTHONSAFEPATH", None)
-        else:
-            os.environ["PYTHONSAFEPATH"] = before
 
 
 def _evidence(db: sqlite3.Connection, site: ChangedSite) -> SiteEvidence | None:

@@ -1,13 +1,17 @@
 """The pairs of one run: those to train on and those to classify."""
 
 import sqlite3
-from collections.abc import Iterator, Mapping
-from itertools import chain, islice
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import chain
 from typing import TYPE_CHECKING
 
+from mining.parallel import map_over_store, process_count
 from mining.stakeholders.input_files import NONE, LabelRow, SiteLookup, build_parties, read_types
 from mining.stakeholders.lexicon import Lexicon
 from mining.stakeholders.names import Party
+from mining.stakeholders.own_pages import OwnPages, read_own_pages
 from mining.stakeholders.pairs import Pair
 from mining.stakeholders.predictions import Prediction, is_stakeholder, predict_types, user_prediction
 from mining.stakeholders.store_pairs import PairLoader
@@ -20,7 +24,11 @@ from storage.miners.stakeholders import PairKey
 if TYPE_CHECKING:  # scikit-learn is slow to import, and needed only with labels
     from mining.stakeholders.learning import Model
 
-_BATCH = 500
+_BATCH = 500  # pairs; a model's call has a fixed cost
+_PAGES_PER_PROCESS = 500  # fewer are read before a new process has started
+
+Rows = tuple[Prediction, Prediction]  # of one pair: without any correction, and with it
+UserTypes = Mapping[PairKey, tuple[str, str]]  # the type, and "label" or "correction"
 
 
 class Dataset:
@@ -34,7 +42,7 @@ class Dataset:
         wanted: dict[str, list[str]],
         file: TableSource | None,
     ) -> None:
-        self._lexicon, self._file = lexicon, file
+        self._db, self._lexicon, self._file = db, lexicon, file
         self._labels: list[LabelRow] = list(read_types(file, known)) if file else []
         if file and not self._labels:
             raise UserError(f"{file} holds no labels")
@@ -46,7 +54,10 @@ class Dataset:
         self._main = {site: main for main, party in self._parties.items() for site in party.sites}
         self.companies: list[Party] = [party for site, party in self._parties.items() if site in wanted]
         decided = {party for _, party in chain(corrected, (label.pair for label in self._labels))}
-        self._pairs = PairLoader(db, known, lexicon, self._parties.values(), decided)
+        parties = list(self._parties.values())
+        own = map_over_store(db, partial(read_own_pages, lexicon=lexicon), parties, self._processes(parties))
+        self._loader_arguments = lexicon, own, decided
+        self._pairs = PairLoader(db, known, *self._loader_arguments)
         self.renamed = {key: new for key, new in self._pairs.parties.keys.items() if new != key}
         self._user_types = {self._key(label.pair): (label.type, "label") for label in self._labels}
         self._label_types = dict(self._user_types)
@@ -65,17 +76,21 @@ class Dataset:
             (pair, self._user_types[pair.key][0]) for pair in distinct.values() if self._user_types[pair.key][0] != NONE
         ]
 
-    def predict(self, model: "Model | None") -> Iterator[tuple[Prediction, Prediction]]:
-        """For each pair, its row without any correction and its row with it."""
-        pairs = chain.from_iterable(self._loaded.get(c.sites[0]) or self._pairs.of(c) for c in self.companies)
-        while batch := list(islice(pairs, _BATCH)):
-            for pair, predicted in zip(batch, predict_types(batch, self._lexicon, model), strict=True):
-                final = self._overridden(pair, predicted, self._user_types)
-                if is_stakeholder(pair, final):
-                    yield self._overridden(pair, predicted, self._label_types), final
+    def predict(self, model: "Model | None") -> list[Rows]:
+        predictor = _Predictor(self._lexicon, model, self._label_types, self._user_types)
+        rest = [company for company in self.companies if company.sites[0] not in self._loaded]
+        found = {}
+        if (processes := self._processes(rest)) > 1:
+            work = partial(_predict_from_store, predictor, self._loader_arguments)
+            found = dict(zip(rest, map_over_store(self._db, work, rest, processes), strict=True))
+        here = [company for company in self.companies if company not in found]
+        pairs = (self._loaded.get(company.sites[0]) or self._pairs.of(company) for company in here)
+        found |= zip(here, predictor.by_company(pairs), strict=True)
+        return [rows for company in self.companies for rows in found[company]]
 
-    def _overridden(self, pair: Pair, predicted: Prediction, types: Mapping[PairKey, tuple[str, str]]) -> Prediction:
-        return user_prediction(pair, self._lexicon, *types[pair.key]) if pair.key in types else predicted
+    def _processes(self, companies: Sequence[Party]) -> int:
+        pages = stakeholders.page_count(self._db, (site for company in companies for site in company.sites))
+        return min(process_count(pages, _PAGES_PER_PROCESS), len(companies)) or 1
 
     def _key(self, pair: PairKey) -> PairKey:
         return self._main.get(pair[0], pair[0]), self.renamed.get(pair[1], pair[1])
@@ -86,3 +101,42 @@ class Dataset:
         ]
         report_unmatched(file, unmatched, len(self._labels), "link between a company and a site")
         report_conflicts(file, [(self._key(label.pair), label.type) for label in self._labels])
+
+
+@dataclass(frozen=True)
+class _Predictor:
+    lexicon: Lexicon
+    model: "Model | None"
+    labelled: UserTypes
+    labelled_or_corrected: UserTypes
+
+    def by_company(self, companies: Iterable[list[Pair]]) -> list[list[Rows]]:
+        found: list[list[Rows]] = []
+        batch: list[tuple[Pair, list[Rows]]] = []
+        for pairs in companies:
+            found.append([])
+            batch += [(pair, found[-1]) for pair in pairs]
+            if len(batch) >= _BATCH:
+                self._predict(batch)
+                batch = []
+        self._predict(batch)
+        return found
+
+    def _predict(self, batch: list[tuple[Pair, list[Rows]]]) -> None:
+        predictions = predict_types([pair for pair, _ in batch], self.lexicon, self.model)
+        for (pair, rows), predicted in zip(batch, predictions, strict=True):
+            final = self._overridden(pair, predicted, self.labelled_or_corrected)
+            if is_stakeholder(pair, final):
+                rows.append((self._overridden(pair, predicted, self.labelled), final))
+
+    def _overridden(self, pair: Pair, predicted: Prediction, types: UserTypes) -> Prediction:
+        return user_prediction(pair, self.lexicon, *types[pair.key]) if pair.key in types else predicted
+
+
+def _predict_from_store(
+    predictor: _Predictor,
+    loader_arguments: tuple[Lexicon, Sequence[OwnPages], Collection[str]],
+    db: sqlite3.Connection,
+    companies: Sequence[Party],
+) -> list[list[Rows]]:
+    return predictor.by_company(map(PairLoader(db, SiteLookup(db), *loader_arguments).of, companies))

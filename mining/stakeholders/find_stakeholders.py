@@ -87,7 +87,7 @@ def type_stakeholders(
 
                 method = (features, algorithm)
                 model, result.scores = fit_and_score(dataset.examples(), lexicon, method, compare, random_state)
-            predicted = list(dataset.predict(model))
+            predicted = dataset.predict(model)
             result.rows = sorted(
                 (row for _, row in predicted if row.type != NONE),
                 key=lambda row: (row.company, -row.confidence, row.party),

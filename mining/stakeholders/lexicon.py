@@ -76,6 +76,7 @@ class Lexicon:
     """The built-in cues and the user's. A later cue replaces one with the same words and zone; weight 0 removes it."""
 
     def __init__(self, extra: Iterable[Cue] = ()) -> None:
+        self._extra = extra = list(extra)
         lines = files("mining.stakeholders").joinpath("lexicon.csv").read_text(encoding="utf-8").splitlines()
         cues = [*(cue for row in csv.DictReader(lines) for cue in parse_cues(row)), *extra]
         self._sites = {cue.text: cue for cue in cues if cue.zone == "site"}
@@ -96,6 +97,10 @@ class Lexicon:
         phrases = {" ".join(word for word in cue.text.split() if word not in _OWNER_WORDS) for cue in relations}
         self._relation_finder = BytesAhoCorasick([_phrase(phrase) for phrase in sorted(phrases) if phrase])
         self.of_site = lru_cache(maxsize=100_000)(self._of_site)
+
+    def __reduce__(self) -> tuple[type["Lexicon"], tuple[list[Cue]]]:
+        """The automata cannot be pickled, so another process builds its own."""
+        return Lexicon, (self._extra,)
 
     def find(self, zone: str, tokens: Sequence[str]) -> Iterator[tuple[int, int, Cue]]:
         """Start, end and cue of each match in lower-case tokens. A longer cue hides those inside it."""

@@ -2,7 +2,7 @@
 
 import re
 import sqlite3
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -11,7 +11,7 @@ from mining.stakeholders.lexicon import Lexicon
 from mining.stakeholders.listings import Listing
 from mining.stakeholders.names import Party
 from mining.stakeholders.outbound import outbound_pairs
-from mining.stakeholders.own_pages import OWN_PAGES, read_own_pages
+from mining.stakeholders.own_pages import OWN_PAGES, OwnPages
 from mining.stakeholders.pairs import Link, Page, Pair, inbound_pair
 from mining.stakeholders.parties import Parties, Spelling, site_of
 from storage.miners import stakeholders
@@ -26,18 +26,18 @@ class PairLoader:
         db: sqlite3.Connection,
         known: SiteLookup,
         lexicon: Lexicon,
-        companies: Collection[Party],
+        companies: Sequence[OwnPages],
         decided: Collection[str],
     ) -> None:
         """`decided` holds the parties that the user has given a type."""
         self._decided = decided
         self._db, self._known, self._lexicon = db, known, lexicon
         self._home = lru_cache(maxsize=5_000)(self._home_page)
-        self._own = {company: read_own_pages(db, company, lexicon) for company in companies}
+        self._own = {own.company.sites: own for own in companies}
         spellings = [Spelling(*row) for row in stakeholders.spellings(db)]
-        for company, own in self._own.items():
-            spellings += [Spelling(it.name, self._linked_site(company, it), it.cue.named) for _, it in own.listings]
-        self.parties = Parties(spellings, known.gazetteer(companies), known.site_names)
+        for own in companies:
+            spellings += [Spelling(it.name, self._linked_site(own.company, it), it.cue.named) for _, it in own.listings]
+        self.parties = Parties(spellings, known.gazetteer(own.company for own in companies), known.site_names)
 
     def of(self, company: Party) -> list[Pair]:
         """One pair per party, for mentions in either direction."""
@@ -73,7 +73,7 @@ class PairLoader:
                 yield inbound_pair(company, pages, self._lexicon.vocabulary)
 
     def _outbound(self, company: Party) -> Iterator[Pair]:
-        own = self._own[company]
+        own = self._own[company.sites]
         pages = [
             _page(columns, list(map(Link._make, stakeholders.links_from(self._db, id))))
             for id, *columns in stakeholders.pages_of(self._db, company.sites, OWN_PAGES)

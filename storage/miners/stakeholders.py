@@ -121,6 +121,10 @@ def pages_of(db: sqlite3.Connection, sites: Collection[str], limit: int) -> list
     return sorted(pages(db, order), key=lambda row: order[row[0]]) if order else []
 
 
+def page_count(db: sqlite3.Connection, sites: Iterable[str]) -> int:
+    return int(db.execute(f"select total(pages) from site where name {_IN_ARRAY}", (bulk.array(sites),)).fetchone()[0])
+
+
 def texts_of(db: sqlite3.Connection, sites: Collection[str], limit: int) -> list[tuple[str, str, int]]:
     """URL, text and version id of the pages that `pages_of` gives."""
     return db.execute(f"select url.url, v.text, v.id {_OWN_PAGES}", (bulk.array(sites), limit)).fetchall()

@@ -123,6 +123,21 @@ def test_a_correction_overrides_cues_and_labels_until_removed(market):
     assert types(market)["vague.test"] == "unknown"
 
 
+@pytest.mark.parametrize("labelled", [False, True])
+def test_several_processes_give_the_rows_of_one(market, monkeypatch, labelled):
+    labels = [{"company": "acme.test", "url": site, "label": type_} for site, type_ in TYPES.items()]
+    companies = ["bolt.test", "acme.test", "kilnworks.test", "steel.test"]
+    arguments = {
+        "labels": labels if labelled else None,
+        "lexicons": [{"cue": "said", "zone": "after", "owner": "media"}],
+    }
+    alone = type_stakeholders(companies, market.db, **arguments).rows
+    monkeypatch.setattr("mining.stakeholders.dataset.process_count", lambda *_: 2)
+    assert type_stakeholders(companies, market.db, **arguments).rows == alone
+    assert len({row.company for row in alone}) == 3 and ("model" in {row.source for row in alone}) == labelled
+    assert labelled or any("said" in row.cues for row in alone)
+
+
 def test_compare_scores_every_method_and_reports_unmatched_labels(market):
     rows = [f"acme.test,http://{site}/,{type_}" for site, type_ in (TYPES | {"gone.test": "media"}).items()]
     labels = market.file("labels.csv", "\n".join(["company,url,label", *rows, "bolt.test,acme.test,suppliers"]))
