@@ -14,7 +14,7 @@ Array = NDArray[Any]
 Sparse: TypeAlias = sparse.csr_array
 
 _THREADS = 2  # SciPy's sparse products release the GIL; narrower parts would cost more than they save
-_BLOCK_ROWS, BLOCK_COLUMNS = 10_000, 50_000
+_BLOCK_ROWS, BLOCK_COLUMNS = 10_000, 20_000
 
 
 def count_terms(documents: Iterable[Iterable[str]]) -> tuple[Sparse, list[str]]:
@@ -115,6 +115,12 @@ def scale_columns(matrix: Sparse, factors: Array) -> Sparse:
 def with_data(matrix: Sparse, data: Array) -> Sparse:
     """A matrix with the same sparsity pattern and these values."""
     return Sparse((data.astype(np.float32), matrix.indices.copy(), matrix.indptr.copy()), matrix.shape)
+
+
+def int32_indices(matrix: Sparse) -> Sparse:
+    """They take half the memory, and liblinear takes no others."""
+    indices, ends = (part.astype(np.int32, copy=False) for part in (matrix.indices, matrix.indptr))
+    return Sparse((matrix.data, indices, ends), matrix.shape)
 
 
 def inverse(values: Array) -> Array:

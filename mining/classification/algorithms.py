@@ -9,7 +9,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.neural_network import MLPClassifier
 from sklearn.svm import LinearSVC
 
-from mining.algorithms.vectors import Array, Sparse
+from mining.algorithms.vectors import Array, Sparse, int32_indices
 
 Margins = Callable[[Sparse], Array]
 
@@ -60,16 +60,11 @@ def _fitted(model: Any, margins: Margins, features: Sparse, labels: Array, class
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", ConvergenceWarning)  # stopping early is the network's regulariser
             warnings.filterwarnings("ignore", "The number of unique classes")
-            model.fit(_int32_indices(features), labels)
+            model.fit(int32_indices(features), labels)
 
     def all_margins(rows: Sparse) -> Array:
         found = np.full((rows.shape[0], classes), _UNSEEN_MARGIN)
-        found[:, seen] = margins(_int32_indices(rows)) if learnable else np.bincount(labels)[seen] / len(labels)
+        found[:, seen] = margins(int32_indices(rows)) if learnable else np.bincount(labels)[seen] / len(labels)
         return found
 
     return all_margins
-
-
-def _int32_indices(matrix: Sparse) -> Sparse:
-    """liblinear takes only 32-bit indices."""
-    return Sparse((matrix.data, matrix.indices.astype(np.int32), matrix.indptr.astype(np.int32)), matrix.shape)

@@ -175,7 +175,7 @@ def _predict(
 
 
 def _rows(items: _Items, given: dict[int, str], names: list[str], probabilities: Array) -> Iterator[Labelled]:
-    has_text = np.diff(items.collection.index.emphasis.indptr) > 0
+    has_text = np.diff(items.collection.stem_weights.indptr) > 0
     best, confidence = probabilities.argmax(axis=1).tolist(), probabilities.max(axis=1).tolist()
     for index, key in enumerate(items.keys):
         if index in given:

@@ -110,9 +110,8 @@ def _standardised(scores: Array) -> Array:
 
 def _shared_words(collection: Collection, descriptions: Sequence[str]) -> Array:
     """The TF-IDF cosine of each document with each description."""
-    corpus, languages = collection.index.phrases.corpus, np.unique(collection.content.language)
-    own = [[stem] for stem in corpus.stems]
+    own, languages = [[stem] for stem in collection.stems], np.unique(collection.content.language)
     wanted = [{term for language in languages for term in words.terms(text, language)} for text in descriptions]
     counts = count_terms([*own, *wanted])[0]  # one vocabulary for both sides
-    documents = tfidf(collection.index.emphasis[:, : len(own)]) @ counts[: len(own)]
+    documents = tfidf(collection.stem_weights) @ counts[: len(own)]
     return np.asarray((documents @ tfidf(counts[len(own) :]).T).toarray())

@@ -13,6 +13,7 @@ from mining.classification.features import Collection
 
 # Prior weights of the SVM, the neighbour vote, centroid similarity and description similarity.
 _WEIGHTS = (3, 1, 3, 0.7)
+_BLOCK_ROWS = 2_000  # predicted at once, since the SVM copies their features
 _PSEUDO_EXAMPLES = 5  # for a class without examples: the documents most similar to its description
 
 
@@ -50,7 +51,8 @@ def from_examples(
         )
 
     classifier = fit_calibrated(fit, examples, labels, _WEIGHTS[: 3 + len(described)], random_state=random_state)
-    return Predictions(classifier.probabilities(np.arange(len(vectors))), classifier.scores)
+    blocks = np.array_split(np.arange(len(vectors)), len(vectors) // _BLOCK_ROWS + 1)
+    return Predictions(np.vstack(list(map(classifier.probabilities, blocks))), classifier.scores)
 
 
 def _pseudo_examples(described: list[Array], examples: Array, missing_classes: Array) -> tuple[Array, Array]:

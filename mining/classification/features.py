@@ -10,7 +10,7 @@ import numpy as np
 from scipy import sparse
 
 from mining.algorithms.neighbours import averaging, nearest
-from mining.algorithms.vectors import Array, Sparse, count_terms, document_frequencies, tfidf, unit_rows
+from mining.algorithms.vectors import Array, Sparse, count_terms, document_frequencies, int32_indices, tfidf, unit_rows
 from mining.similarity.content import Content, Index, index_phrases, read_content
 from mining.similarity.sentences import across_languages, are_home_pages, suits_english_encoder, with_english_sentences
 from mining.text import words
@@ -29,7 +29,8 @@ _INDEX_FILE = re.compile(r"(?<![^/])(index|home|welcome|default)\.\w+$")
 class Collection:
     """All items to classify, labelled or not. No field depends on the labels."""
 
-    index: Index
+    stems: list[str]
+    stem_weights: Sparse  # items by stems
     content: Content
     vectors: Array
     features: Sparse
@@ -44,12 +45,12 @@ def of_profiles(
     corpus: Corpus, names: Sequence[str], encoders: EncoderSource, *, has_rest_class: bool = False
 ) -> Collection:
     """A rest class needs cosines that mean the same in any market, which an encoder gives even for descriptions."""
-    index = _index(corpus)
+    index, blocks = _index(corpus)
     content = read_content(index)
     if are_home_pages(content, corpus) or (has_rest_class and suits_english_encoder(content)):
         content = with_english_sentences(content, corpus, encoders)
-    extras = [0.3 * _weighted(_plain_words(name) for name in names)]
-    return _collection(index, across_languages(content, index, encoders), extras)
+    blocks.append(0.3 * _weighted(_plain_words(name) for name in names))
+    return _collection(index, across_languages(content, index, encoders), blocks)
 
 
 def of_pages(
@@ -74,8 +75,8 @@ def of_pages(
         0.5 * _weighted(_plain_words(" ".join(sorted(texts))) for texts in anchors),
         0.5 * unit_rows(linking @ by_title),  # a page listed under "Faculty" is likely a professor's
     ]
-    index = _index(corpus)
-    return _collection(index, across_languages(read_content(index), index, encoders), extras)
+    index, blocks = _index(corpus)
+    return _collection(index, across_languages(read_content(index), index, encoders), blocks + extras)
 
 
 def page_document(title: str, headings: str, text: str, language: str | None) -> Document:
@@ -98,21 +99,24 @@ def url_terms(url: str) -> Iterator[str]:
         yield from (f"{index} {word}" for word in _plain_words(segment))
 
 
-def _index(corpus: Corpus) -> Index:
-    return index_phrases(find_phrases(corpus, longest=2))
-
-
-def _collection(index: Index, content: Content, extras: list[Sparse]) -> Collection:
-    phrases, corpus = index.phrases, index.phrases.corpus
-    vectors = content.vectors(_EMBEDDING_SHARE)
+def _index(corpus: Corpus) -> tuple[Index, list[Sparse]]:
+    """The index, and the features of words, of pairs and of the opening words."""
+    phrases = find_phrases(corpus, longest=2)
+    index = index_phrases(phrases)
     lead = phrases.counts(((corpus.position < _LEAD_TOKENS) & (corpus.field == Field.BODY))[phrases.start])
     lead.eliminate_zeros()
+    phrases.release()
     single, pairs = index.emphasis[:, : corpus.term_count], index.emphasis[:, corpus.term_count :]
-    blocks = [_shared_tfidf(single), 0.8 * _shared_tfidf(pairs), 0.4 * _shared_tfidf(lead), *extras]
+    return index, [_shared_tfidf(single), 0.8 * _shared_tfidf(pairs), 0.4 * _shared_tfidf(lead)]
+
+
+def _collection(index: Index, content: Content, blocks: list[Sparse]) -> Collection:
+    stems, vectors = index.phrases.corpus.stems, content.vectors(_EMBEDDING_SHARE)
     if content.sentences or content.comparable:  # words learned in one language say nothing of another
         blocks.append(Sparse(vectors))
-    graph = nearest(vectors, NEIGHBOURS).graph(NEIGHBOURS)
-    return Collection(index, content, vectors, Sparse(sparse.hstack(blocks)), averaging(graph))
+    neighbours = averaging(nearest(vectors, NEIGHBOURS).graph(NEIGHBOURS))
+    features = Sparse(sparse.hstack([int32_indices(block) for block in blocks]))
+    return Collection(stems, index.emphasis[:, : len(stems)], content, vectors, features, neighbours)
 
 
 def _plain_words(text: str) -> list[str]:

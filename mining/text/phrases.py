@@ -54,6 +54,12 @@ class Phrases:
     def _totals(self) -> Array:
         return np.bincount(self.phrase)
 
+    def release(self) -> None:
+        """Free the arrays that are computed from others. They are computed again when needed."""
+        for owner, names in ((self, ("phrase", "end")), (self.corpus, ("term", "document", "field", "position"))):
+            for name in names:
+                vars(owner).pop(name, None)
+
     def spellings(self, form: int) -> list[int]:
         start = self.example[form]
         return list(self.corpus.spelling[start : start + self.length[self.phrase_of[form]]].tolist())

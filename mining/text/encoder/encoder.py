@@ -2,9 +2,10 @@
 
 import json
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,7 @@ from mining.text.encoder.vocabulary import is_unigram, unigram_ids
 
 DEFAULT_TOKENS = 64
 _CHARACTERS_PER_TOKEN = 8  # more than any ordinary text needs: the rest of a text is not even tokenized
+_TABLE_ROWS = 500  # read through one map
 _BATCH_TOKENS = 256  # larger batches are no faster on a CPU
 
 
@@ -29,9 +31,9 @@ class Encoder:
         self.multilingual = multilingual
         self._is_used = False
 
-    @property
+    @cached_property
     def dimensions(self) -> int:
-        return int(self._table.shape[1])
+        return int(self._table().shape[1])
 
     def encode(
         self, texts: Sequence[str], tokens: int = DEFAULT_TOKENS, *, threads: int | None = None, singly: bool = False
@@ -47,9 +49,9 @@ class Encoder:
         ids = [[*row[:-1][: tokens - 1], row[-1]] for row in encoded]  # the end marker stays
         batches = [[row] for row in range(len(ids))] if singly else list(_batches([len(row) for row in ids]))
         vectors = np.zeros((len(distinct) + 1, self.dimensions), np.float32)
-        session = self._session
+        session, embed = self._session, self._embedder(ids)
         with ThreadPoolExecutor(threads or os.cpu_count()) as pool:
-            results = pool.map(lambda batch: self._pooled(session, [ids[row] for row in batch]), batches)
+            results = pool.map(lambda batch: _pooled(session, embed, [ids[row] for row in batch]), batches)
             for batch, result in zip(batches, results, strict=True):
                 vectors[batch] = result
         row_of = {text: row for row, text in enumerate(distinct)}
@@ -66,14 +68,15 @@ class Encoder:
             return unigram_ids(config, texts)
         return [encoding.ids for encoding in self._tokenizer.encode_batch(texts)]
 
-    def _pooled(self, session: Any, ids: list[list[int]]) -> Array:
-        """The sum of each text's token states."""
-        lengths = np.array([len(row) for row in ids], np.int32)
-        padded = np.array([row + row[-1:] * (lengths.max() - len(row)) for row in ids])
-        (states,) = session.run(None, {"tokens": self._table[padded].astype(np.float32), "lengths": lengths})
-        return np.asarray(states.sum(axis=1, where=(np.arange(lengths.max()) < lengths[:, None])[:, :, None]))
+    def _embedder(self, ids: list[list[int]]) -> Callable[[Array], Array]:
+        """From an array of these ids to their vectors.
 
-    @cached_property
+        The table is mapped anew for each part of it, since a map keeps in memory all that lies around the rows read.
+        """
+        used = np.unique(np.fromiter(chain.from_iterable(ids), int))
+        rows = np.vstack([self._table()[part] for part in np.array_split(used, len(used) // _TABLE_ROWS + 1)])
+        return lambda tokens: np.asarray(rows[np.searchsorted(used, tokens)], np.float32)
+
     def _table(self) -> Array:
         return np.asarray(np.load(self.folder / TOKEN_TABLE, mmap_mode="r"))
 
@@ -96,6 +99,14 @@ class Encoder:
 def beginning(text: str, tokens: int) -> str:
     """The part of a text that decides its vector."""
     return " ".join(text[: tokens * _CHARACTERS_PER_TOKEN].split())
+
+
+def _pooled(session: Any, embed: Callable[[Array], Array], ids: list[list[int]]) -> Array:
+    """The sum of each text's token states."""
+    lengths = np.array([len(row) for row in ids], np.int32)
+    padded = np.array([row + row[-1:] * (lengths.max() - len(row)) for row in ids])
+    (states,) = session.run(None, {"tokens": embed(padded), "lengths": lengths})
+    return np.asarray(states.sum(axis=1, where=(np.arange(lengths.max()) < lengths[:, None])[:, :, None]))
 
 
 def _batches(lengths: list[int]) -> Iterator[list[int]]:
