@@ -114,6 +114,10 @@ class WorkerSession:
     def release(self, entry: Entry) -> None:
         self._by_domain[entry.domain].frontier.release(entry)
 
+    def is_unchanged(self, item: PageItem) -> bool:
+        """A worker has no store to compare with."""
+        return False
+
     def add_outcome(self, outcome: FetchOutcome) -> None:
         self._collect(outcome.entry, outcome)
 

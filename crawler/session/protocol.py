@@ -7,6 +7,7 @@ from crawler.downloader.credentials import Credentials
 from crawler.downloader.politeness import DomainPoliteness
 from crawler.results import CommitResult, FetchOutcome, Pause, Submission
 from crawler.session.trusted_hosts import TrustedHosts
+from pipelines.items import PageItem
 from pipelines.stage import Destination
 from storage.crawl.frontier import Entry
 
@@ -38,6 +39,9 @@ class Session(Destination, Protocol):
 
     def release(self, entry: Entry) -> None:
         """The entry's request is over, so its domain may get another."""
+
+    def is_unchanged(self, item: PageItem) -> bool:
+        """Whether a response whose bytes differ from the stored ones can be told to be the same page, unparsed."""
 
     def add_outcome(self, outcome: FetchOutcome) -> None:
         """Record a fetch that gave no page to store."""

@@ -82,7 +82,7 @@ class StoreSession:
 
                 self.writer = own = CrawlWriter(self.db, self.run.id, options, seeds, amend=amend)
                 opening = own.opening()
-            reader = stack.enter_context(closing(store.connect(path)))
+            self._reader = reader = stack.enter_context(closing(store.connect(path)))
             self._thread = stack.enter_context(ThreadPoolExecutor(1, "writer"))
             self._resources = stack.pop_all()
         self.boundaries = Boundaries(sites.boundaries(self.db))
@@ -109,6 +109,13 @@ class StoreSession:
 
     def release(self, entry: Entry) -> None:
         self.frontier.release(entry)
+
+    def is_unchanged(self, item: PageItem) -> bool:
+        if not item.entry or item.entry.digest is None or item.status != 200 or item.content.error:
+            return False
+        from crawler.session.unchanged import is_unchanged  # slow to import, and of no use to a first crawl
+
+        return is_unchanged(self._reader, item.entry.id, item.payload, item.content_encoding)
 
     def add_outcome(self, outcome: FetchOutcome) -> None:
         self.add_results(outcome)

@@ -24,6 +24,7 @@ _TIME = rf"\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[ap]\.?m\b\.?)?{_ZONE}"
 _DATETIME = re.compile(
     rf"(?<![0-9a-z])(?:{_DATE}(?:(?:t|,? |,? (?:at|um|à|-) ){_TIME}(?: \d{{4}})?)?|{_TIME})(?![0-9a-z])"
 )
+_ANY_CASE_DATETIME = re.compile(_DATETIME.pattern, re.IGNORECASE)
 _RANGE = re.compile(r"\d:\d\d(?: ?[ap]m)? ?(?:[-–]|to|bis) ?\d\d?:\d\d")
 _TO_THE_SECOND = re.compile(r":\d\d:(?!00)\d\d")
 _TIMESTAMP_CUE = re.compile(
@@ -103,6 +104,17 @@ def without_tokens(text: str) -> str:
     ('a.test/cart?add=12&nonce=¤', 'a.test/news?year=2027')
     """
     return _TOKEN.sub("¤", text)
+
+
+def without_clock(text: str, fetched_at: str) -> str:
+    """The text with the day of the fetch masked, and any time of day beside it.
+
+    >>> without_clock("Served 3 May 2027 at 14:05, written 1 May 2027", "2027-05-03")
+    'Served ¤, written 1 May 2027'
+    """
+    return _ANY_CASE_DATETIME.sub(
+        lambda found: "¤" if _is_day_of_fetch(found[0].lower(), fetched_at) else found[0], text
+    )
 
 
 def normalize_line(line: str, previous: str = "", fetched_at: str = "") -> str:

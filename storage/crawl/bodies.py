@@ -22,6 +22,12 @@ class Body(NamedTuple):
     content: bytes
 
 
+class Capture(NamedTuple):
+    body: bytes
+    text: str
+    fetched_at: str
+
+
 def compress(body: bytes, text: str) -> bytes:
     if len(text) <= _MIN_TEXT_SHARE * len(body):
         return zstandard.compress(body, level=1)
@@ -58,3 +64,13 @@ def read(db: sqlite3.Connection, version_ids: Iterable[int]) -> Iterator[Body]:
     for id in version_ids:
         for url, status, fetched_at, headers, zstd, text in db.execute(query, (id,)).fetchall():
             yield Body(url, status, fetched_at, headers, decompress(zstd, text))
+
+
+def latest_html(db: sqlite3.Connection, url_id: int, max_compressed_bytes: int) -> Capture | None:
+    """None for a page with a user's fields, which may be read from any part of the body."""
+    query = """select zstd, text, v.fetched_at from page
+        join page_version as v on v.id = page.version_id join body on body.version_id = v.id
+        where page.url_id = ? and content_type = 'text/html' and fields is null and length(zstd) <= ?"""
+    for zstd, text, fetched_at in db.execute(query, (url_id, max_compressed_bytes)).fetchall():
+        return Capture(decompress(zstd, text), text, fetched_at)
+    return None

@@ -62,7 +62,7 @@ def test_a_new_timestamp_is_indexed_without_ranking_the_page_again_but_a_new_lin
     project, web, monkeypatch
 ):
     def week(time, more=""):
-        stamp = f"<p>Page generated at 2027-01-02 {time}</p>"
+        stamp = f"<p>Page generated at 2020-01-02 {time}</p>"
         return {
             "http://a.test/": page("Anvils", f"<p>We forge anvils.</p>{link('/tongs')}{stamp}"),
             "http://a.test/tongs": page("Tongs", f"<p>We forge tongs.{more}</p>{stamp}"),
