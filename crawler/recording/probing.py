@@ -31,6 +31,7 @@ class Probing:
         self.crawl = crawl
         self._sites: dict[int, SiteUrls] = {}
         self._cached = 0
+        self._emptied: dict[tuple[int, str], int] = {}  # patterns with no URL held, each with `url_index.moves` then
 
     def judge(self, visits: Sequence[Visit]) -> set[int]:
         """Judge the probes among these pages, and queue what they let through. Returns those with nothing new."""
@@ -85,6 +86,8 @@ class Probing:
             room = self._room(site_id, kind)
             probes.add(db, site_id, kind, ids[:room])
             reasons |= dict.fromkeys(ids[room:], HELD + kind)
+            if ids[room:]:
+                self._emptied.pop((site_id, kind), None)
         return [
             (node, row._replace(state=SKIPPED, reason=reasons[node.id]) if node.id in reasons else row)
             for node, row in rows
@@ -95,11 +98,16 @@ class Probing:
         return max(_FIRST_PROBES + _MORE_PROBES * useful - count, 0)
 
     def _release(self, site_id: int, kind: str) -> None:
+        """Finding the held URLs reads all of the site's, so it is not repeated once there are none."""
         crawl = self.crawl
+        if self._emptied.get((site_id, kind)) == crawl.url_index.moves:
+            return
         if crawl.admits(site_id) and (room := self._room(site_id, kind)):
             rows = [(crawl.node(url), row) for url, row in probes.held(crawl.db, site_id, HELD + kind, room)]
             probes.add(crawl.db, site_id, kind, [node.id for node, _ in rows])
             crawl.enqueue(rows, reopen=True)
+            if len(rows) < room:
+                self._emptied[site_id, kind] = crawl.url_index.moves
 
     def _is_useful(self, visit: Visit, kind: str) -> bool:
         content, site_id = visit.content, visit.node.site_id

@@ -7,6 +7,8 @@ from typing import NamedTuple
 from storage import bulk
 from storage.crawl.frontier import SKIPPED, QueueRow
 
+_SOUGHT = 500  # URLs
+
 
 class Probe(NamedTuple):
     kind: str
@@ -59,10 +61,19 @@ def chosen_keys(db: sqlite3.Connection, site_id: int) -> list[str]:
 
 
 def samples(db: sqlite3.Connection, site_id: int, url_id: int, count: int) -> list[Sample]:
-    """Of the site's pages fetched before this one: the first and the last `count`, and the one that links to it."""
-    query = """with earlier as (
-            select url_id, version_id, fetch_order from url cross join page on url_id = id
-            where site_id = ?1 and fetch_order < (select fetch_order from page where url_id = ?2))
+    """Of the site's pages fetched before this one: the first and the last `count`, and the one that links to it.
+
+    In a large site they are sought among its first URLs and those found together with this one.
+    """
+    of_site = "select * from (select id from url where site_id = ?1"
+    query = f"""with sought (id) as (
+            {of_site} order by id limit {_SOUGHT})
+            union {of_site} and id < ?2 order by id desc limit {_SOUGHT})
+            union {of_site} and id > ?2 order by id limit {_SOUGHT})
+            union {of_site} and id = (select parent_id from frontier where queue = 0 and url_id = ?2))),
+        earlier as (
+            select url_id, version_id, fetch_order from sought cross join page on url_id = id
+            where fetch_order < (select fetch_order from page where url_id = ?2))
         select title, headings, text from page_version where id in (
             select * from (select version_id from earlier order by fetch_order limit ?3)
             union select * from (select version_id from earlier order by fetch_order desc limit ?3)

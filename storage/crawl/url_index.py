@@ -36,6 +36,7 @@ class UrlIndex:
         self.db, self.queue = db, queue
         self._nodes: dict[str, Node] = {}
         self._site_ids: dict[str, int] = {}
+        self.moves = 0  # how often URLs may have changed their site
         # While the cache holds the whole store, a miss needs no query.
         self._complete = bulk.next_value(db, "site") == 1
 
@@ -70,9 +71,11 @@ class UrlIndex:
     def clear(self) -> None:
         """Empty the cache. Call it after changing many URLs directly in the store."""
         self._nodes, self._site_ids, self._complete = {}, {}, False
+        self.moves += 1
 
     def merge_site(self, alias_id: int, site_id: int) -> None:
         """Update the cache after one site has been merged into another."""
+        self.moves += 1
         for node in self._nodes.values():
             if node.site_id == alias_id:
                 node.site_id = site_id
@@ -86,6 +89,7 @@ class UrlIndex:
         """Update the cache for URLs that are about to move to a site. Returns those that are not in it yet."""
         source = "json_each(?) cross join url on url.id = value where site_id != ?"
         moving = bulk.read(self.db, "url.id, url.key", source, bulk.array(url_ids), site_id)
+        self.moves += bool(moving)
         for _, key in moving:
             if node := self._nodes.get(key):
                 node.site_id = site_id

@@ -133,6 +133,17 @@ def test_real_pages_at_doubtful_addresses_are_all_fetched(web, crawl, stored, ad
     assert waste(stored, real) == 0
 
 
+def test_a_pattern_with_no_url_left_is_probed_again_when_more_of_it_is_found(web, crawl, stored, monkeypatch):
+    monkeypatch.setattr("storage.crawl.probes._SOUGHT", 2)
+    real = real_pages("/?id={}")
+    products = [path for path in real if "id=" in path]
+    real["/"] += "".join(f"<p>{link(path)}</p>" for path in real if path not in products[5:])
+    real[products[4]] += "".join(f"<p>{link(path)}</p>" for path in products[5:])
+    serve(web, lambda path: page("Pumps", real[path]))
+    crawl("http://a.test/", strategy="breadth-first")
+    assert waste(stored, real) == 0
+
+
 @pytest.mark.parametrize("status", [404, 500])
 def test_probes_that_fail_do_not_hide_the_real_pages_behind_them(web, crawl, stored, status):
     urls = [f"http://a.test/{name}/overview" for name in "abcdefgh"]
