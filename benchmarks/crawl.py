@@ -1,4 +1,4 @@
-"""How the crawl scales: `python benchmarks/crawl.py [latency] [frontier] [memory]`."""
+"""How the crawl scales: `python benchmarks/crawl.py [latency] [frontier] [memory] [million]`."""
 
 import random
 import sys
@@ -68,8 +68,22 @@ def memory(folder: Path) -> None:
                 (folder / "sitescape.db").unlink()
 
 
+def million(folder: Path) -> None:
+    """A million pages with the default strategy, and the pages a second in each tenth of them. It needs 10 GB."""
+    with serving(20_000, 200):
+        options = "--max-pages", 10**6, "--max-site-pages", 200, "--delay", 0
+        cost = sitescape(folder, "crawl", write_seeds(folder, 24), *options)
+    query = """select count(*), unixepoch(max(fetched_at)) - unixepoch(min(fetched_at)) from page
+        group by (fetch_order - 1) / 100000"""
+    with store.reading(db := folder / "sitescape.db") as connection:
+        tenths = connection.execute(query).fetchall()
+    print(f"{sum(pages for pages, _ in tenths):,} pages: {cost}, a store of {db.stat().st_size / 1e9:.1f} GB")
+    print("  pages/s by tenth:", *(pages // max(seconds, 1) for pages, seconds in tenths))
+    print(f"  the slowest look-up, in seconds: {slowest_lookup(db)}")
+
+
 if __name__ == "__main__":
-    benchmarks = {benchmark.__name__: benchmark for benchmark in (latency, frontier, memory)}
-    for name in sys.argv[1:] or benchmarks:
+    benchmarks = {benchmark.__name__: benchmark for benchmark in (latency, frontier, memory, million)}
+    for name in sys.argv[1:] or list(benchmarks)[:-1]:
         with tempfile.TemporaryDirectory() as scratch:
             benchmarks[name](Path(scratch))

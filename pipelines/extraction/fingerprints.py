@@ -15,7 +15,7 @@ _SKETCH_SIZE = 64
 _MIN_SENTENCE_BYTES = 16  # bytes: shorter ones are labels and numbers, which unrelated pages share
 _MIN_SENTENCES = 10
 _BANDS, _BAND_SIZE = 3, 2
-_FULL_STOPS = [stop.encode() for stop in ".。।"]
+_FULL_STOPS = ".。।"
 
 
 def text_hash(text: str) -> int | None:
@@ -25,8 +25,9 @@ def text_hash(text: str) -> int | None:
 def sketch(text: str) -> bytes | None:
     """The sketch of a text, or None if too little of it consists of sentences."""
     data = text.encode()
-    for stop in _FULL_STOPS:  # bytes are searched faster than text with wide characters
-        data = data.replace(stop, b"\n")
+    for stop in _FULL_STOPS:
+        if stop in text:  # one character is found much faster than its bytes
+            data = data.replace(stop.encode(), b"\n")
     sentences = [sentence.lstrip() for sentence in data.split(b"\n") if len(sentence) >= _MIN_SENTENCE_BYTES]
     hashes = sorted(set(map(crc32, sentences)))[:_SKETCH_SIZE]
     if len(hashes) < _MIN_SENTENCES or 3 * sum(map(len, sentences)) < 2 * len(data):

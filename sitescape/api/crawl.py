@@ -77,25 +77,23 @@ def crawl(
     options = accepted_by(CrawlOptions, locals()) | {"spider": spider if isinstance(spider, str) else None}
     own_spider = _spider_class(spider) if spider else None
     checked = options_to_crawl(db, options, reset)  # this rejects a bad option before a search spends any quota
-    all_seeds = read_seeds(seeds, url_column)
-    # Imported here so that a plain crawl does not load the search and backlink sources.
-    if query:
-        from sitescape.api.search import search_seeds
-
-        all_seeds += search_seeds(
-            [query] if isinstance(query, str) else query, db, source=source, delay=checked.delay, set=set
-        )
-    if hubs:
-        from sitescape.api.backlinks import hub_seeds
-
-        all_seeds += hub_seeds(db)
-
     with ExitStack() as stack:
-        # The other processes load their libraries while this one loads Scrapy.
+        # The other processes load their libraries while this one reads the seeds and loads Scrapy.
         if writer := WriterClient.for_crawl(checked):
             stack.callback(writer.close)
         if not checked.cluster:
             stack.enter_context(parser_pool.started_early(large=bool(writer)))
+        all_seeds = read_seeds(seeds, url_column)
+        # Imported here so that a plain crawl does not load the search and backlink sources.
+        if query:
+            from sitescape.api.search import search_seeds
+
+            queries = [query] if isinstance(query, str) else query
+            all_seeds += search_seeds(queries, db, source=source, delay=checked.delay, set=set)
+        if hubs:
+            from sitescape.api.backlinks import hub_seeds
+
+            all_seeds += hub_seeds(db)
         from crawler.runner import run_spider
         from crawler.spiders.focused import FocusedSpider
 

@@ -84,11 +84,13 @@ def _memory_lines(table: MemoryTable) -> Iterator[Line]:
 
 def _encoding(path: Path) -> str:
     """Detected from the first non-ASCII lines, so that a large file is never loaded whole."""
-    from bs4.dammit import EncodingDetector, UnicodeDammit
-
     with _checked(path).open("rb") as file:
-        _, bom_encoding = EncodingDetector.strip_byte_order_mark(file.peek(4))
-        sample = b"" if bom_encoding else b"".join(islice((line for line in file if not line.isascii()), _SAMPLE_LINES))
+        start = file.peek(4)
+        if not (sample := b"".join(islice((line for line in file if not line.isascii()), _SAMPLE_LINES))):
+            return "utf-8"
+    from bs4.dammit import EncodingDetector, UnicodeDammit  # slow to import
+
+    _, bom_encoding = EncodingDetector.strip_byte_order_mark(start)
     return (
         bom_encoding or UnicodeDammit(sample + b"\n", user_encodings=["utf-8", "cp1252"]).original_encoding or "utf-8"
     )

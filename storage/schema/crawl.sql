@@ -196,7 +196,7 @@ create virtual table page_search using fts5 (
 
 -- Merging the index while it grows would double its cost, without making searches noticeably faster.
 insert into page_search (page_search, rank) values
-    ('automerge', 0), ('crisismerge', 32), ('hashsize', 16000000), ('pgsz', 16000);
+    ('automerge', 0), ('crisismerge', 100), ('hashsize', 16000000), ('pgsz', 16000);
 
 create view runs as
 select id, command, job, status, stop_reason, started_at, finished_at, settings, log, model from run;

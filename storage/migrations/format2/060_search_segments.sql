@@ -1,0 +1,1 @@
+insert into page_search (page_search, rank) values ('crisismerge', 100);
