@@ -20,7 +20,7 @@ def page_vectors(texts: Sequence[str]) -> Array:
     """Unit vectors. A token's weight falls with its position, and grows logarithmically with repeats."""
     tokens, ends = tokenize([text[:PAGE_CHARACTERS].replace("\n", " ") for text in texts])
     positions = np.arange(len(tokens)) - np.repeat(ends[:-1], np.diff(ends))
-    counts = _counts(tokens, ends, 2 / (1 + positions / HALF_WEIGHT_AT))
+    counts = _counts(tokens, ends, 2 / (1 + positions / HALF_WEIGHT_AT)).tocsc()  # sorts in linear time
     counts.sum_duplicates()
     np.log1p(counts.data, out=counts.data)
     return unit(counts @ _tables()[0])

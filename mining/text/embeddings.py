@@ -7,7 +7,6 @@ import json
 from collections.abc import Sequence
 from functools import cache
 from importlib.metadata import distribution
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -37,9 +36,9 @@ def summed(texts: Sequence[str]) -> Array:
 def tokenize(texts: Sequence[str]) -> tuple[Array, Array]:
     """The token ids of all texts, concatenated, and the offsets: text n is `tokens[ends[n] : ends[n + 1]]`."""
     encoded = tokenizer().encode_batch(list(texts), add_special_tokens=False)  # one call, which releases the GIL
-    pieces = [encoding.ids if text else () for text, encoding in zip(texts, encoded, strict=True)]
-    ends = np.cumsum([0, *map(len, pieces)], dtype=np.int32)
-    return np.fromiter(chain.from_iterable(pieces), np.int32, ends[-1]), ends
+    none = np.zeros(0, np.int32)
+    pieces = [none, *(np.from_dlpack(e.ids_dlpack) if text else none for text, e in zip(texts, encoded, strict=True))]
+    return np.concatenate(pieces, dtype=np.int32), np.cumsum(list(map(len, pieces)), dtype=np.int32)
 
 
 def token_matrix(tokens: Array, ends: Array, width: int, weights: Array | None = None) -> Sparse:
