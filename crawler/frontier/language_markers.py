@@ -42,10 +42,24 @@ class Marker(NamedTuple):
 
 
 def marker_in(key: str) -> Marker | None:
+    match = _match(key)
+    return Marker(match[1].lower(), _language_of(match)) if match else None
+
+
+def without_marker(key: str) -> str:
+    match = _match(key)
+    return key[: match.start(1)] + key[match.end(1) :] if match else key
+
+
+def _match(key: str) -> re.Match[str] | None:
     for pattern in _MARKED:
-        if (match := pattern.match(key)) and (code := _BY_COUNTRY.get(match[2].lower(), match[2].lower())) in _NAMES:
-            return Marker(match[1].lower(), code)
+        if (match := pattern.match(key)) and _language_of(match) in _NAMES:
+            return match
     return None
+
+
+def _language_of(match: re.Match[str]) -> str:
+    return _BY_COUNTRY.get(match[2].lower(), match[2].lower())
 
 
 def named_by(text: str) -> str | None:

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 
-from crawler.frontier.language_markers import Marker, marker_in, named_by
+from crawler.frontier.language_markers import Marker, marker_in, named_by, without_marker
 from crawler.strategies.base import Visit
 from pipelines.extraction.metadata import primary_language
 from storage.web.urls import is_front_page, key_of
@@ -12,6 +12,7 @@ from storage.web.urls import is_front_page, key_of
 BY_HREFLANG = "a translation, by hreflang"
 _BY_ADDRESS = "a translation, by its address"
 MIN_TEXT = 200  # characters: a front page with fewer may only offer a choice of languages
+_SHARED, _SHARED_IF_AMBIGUOUS = 2, 6  # pages; a department /it/ also has a front page and a contact page
 _MAX_SITES = 50_000
 
 
@@ -63,9 +64,12 @@ class SiteLanguages:
         pages = defaultdict(set)
         for key in keys:
             if marker := marker_in(key):
-                pages[marker.text].add(_unmarked(key))
-        known = set().union(*(pages[text] for text in site.markers))
-        site.markers |= {text for text, own in pages.items() if len(own & known) > max(len(own) / 2, 1)}
+                pages[marker].add(_unmarked(key))
+        known = set().union(*(own for marker, own in pages.items() if marker.text in site.markers))
+        for marker, own in pages.items():
+            shared = len(own & known)
+            if 2 * shared > len(own) and shared >= (_SHARED_IF_AMBIGUOUS if marker.ambiguous else _SHARED):
+                site.markers.add(marker.text)
 
     def is_translation(self, site_id: int, key: str) -> bool:
         """Whether the address alone shows it, by what the site's pages have said so far."""
@@ -134,5 +138,4 @@ def _learn_own(
 
 
 def _unmarked(key: str) -> str:
-    marker = marker_in(key)
-    return "".join(filter(str.isalnum, key.lower().replace(marker.text, "", 1) if marker else key.lower()))
+    return "".join(filter(str.isalnum, without_marker(key).lower()))

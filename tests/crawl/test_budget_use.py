@@ -212,6 +212,17 @@ def test_a_page_that_only_offers_languages_leads_to_one(web, crawl, stored, late
     assert stored() == ["http://a.test/", *urls_in("de")]
 
 
+def test_a_sitemap_shows_a_language_but_not_a_department(web, crawl, stored):
+    paths = {"de": ["", "contact", "study"], "fr": ["", "contact", "study"], "it": ["", "contact", "wifi"]}
+    urls = {code: [f"http://garden.test/{code}/{path}" for path in own] for code, own in paths.items()}
+    web.pages = {url: page(url, f"<p>{url}</p>") for own in urls.values() for url in own}
+    listed = "".join(f"<url><loc>{url}</loc></url>" for url in web.pages)
+    web.pages["http://garden.test/sitemap.xml"] = text(f"<urlset>{listed}</urlset>")
+    web.pages["http://garden.test/"] = f"<html lang=en>{HOME * 3}{link('/de/', 'Deutsch')}"
+    crawl("http://garden.test/")
+    assert stored() == ["http://garden.test/", *urls["it"]]
+
+
 def test_departments_are_not_languages(web, crawl, stored):
     web.pages = {f"http://a.test/{name}/": page(name, f"Our {name} services") for name in ("it", "hr", "uk")}
     web.pages["http://a.test/"] = f"<html lang=en>{HOME}{''.join(link(url, url[-3:-1].upper()) for url in web.pages)}"
