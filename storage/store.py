@@ -66,7 +66,7 @@ def transaction(db: sqlite3.Connection) -> Iterator[None]:
 
 
 def path_of(db: sqlite3.Connection) -> str:
-    return str(db.execute("pragma database_list").fetchone()[2])
+    return os.fsdecode(db.execute("select cast(file as blob) from pragma_database_list").fetchone()[0])
 
 
 def connect(path: StorePath) -> sqlite3.Connection:
