@@ -199,6 +199,7 @@ class CrawlWriter:
         unchanged = [outcome.entry.id for outcome in outcomes if outcome.state == FINE]
         if unchanged:
             pages.mark_unchanged(self.db, unchanged, self.run_id, timestamp())
+            pages.save_validators(self.db, [(o.entry.id, *o.validators) for o in outcomes if o.validators])
             attempts.clear_failures(self.db, unchanged)
         screening.record_failures(
             (outcome.entry.id, reason) for outcome in outcomes if (reason := failure_reason(outcome))

@@ -113,6 +113,8 @@ class StoreSession:
     def is_unchanged(self, item: PageItem) -> bool:
         if not item.entry or item.entry.digest is None or item.status != 200 or item.content.error:
             return False
+        if item.follow and item.entry.depth == 0:  # its robots.txt may name new sitemaps
+            return False
         from crawler.session.unchanged import is_unchanged  # slow to import, and of no use to a first crawl
 
         return is_unchanged(self._reader, item.entry.id, item.payload, item.content_encoding)

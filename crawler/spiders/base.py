@@ -17,15 +17,14 @@ from crawler.downloader.rendering.renderer import PageRenderer
 from crawler.downloader.user_agent import chosen_user_agent
 from crawler.options import CrawlOptions
 from crawler.plugins import add_user_stages
-from crawler.results import FetchOutcome
 from crawler.session.protocol import Engine, Session
-from crawler.spiders.fetch_results import outcome_of_failure, outcome_of_stage_error, result_of
+from crawler.spiders.fetch_results import outcome_of_failure, outcome_of_stage_error, outcome_of_unchanged, result_of
 from crawler.spiders.inline_requests import InlineRequests
 from crawler.stock.configuration import configure, is_inspected
 from crawler.stock.page_guard import PAGE_PENDING
 from pipelines.items import PageItem
 from storage import limits
-from storage.crawl.frontier import FINE, Entry
+from storage.crawl.frontier import Entry
 from storage.errors import SitescapeError, UserError
 from storage.store import DEFAULT_PATH, StorePath
 
@@ -143,7 +142,7 @@ class SessionSpider(Spider, Generic[S]):
     def parse_page(self, response: Response) -> PageItem | None:
         result = result_of(response, self.options)
         if isinstance(result, PageItem) and self.session.is_unchanged(result):
-            result = FetchOutcome(response.meta["entry"], FINE)
+            result = outcome_of_unchanged(response)
         if isinstance(result, PageItem):
             response.meta[PAGE_PENDING] = True
             return result

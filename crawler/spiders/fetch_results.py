@@ -36,6 +36,11 @@ def result_of(response: Response, options: CrawlOptions) -> Result:
     return item
 
 
+def outcome_of_unchanged(response: Response) -> FetchOutcome:
+    etag, last_modified = (text_header(response, name) or None for name in ("ETag", "Last-Modified"))
+    return FetchOutcome(response.meta["entry"], FINE, validators=(etag, last_modified))
+
+
 def outcome_of_failure(failure: Failure) -> FetchOutcome:
     entry, error = failure.request.meta["entry"], failure.value  # type: ignore[attr-defined]
     unforeseen = FetchOutcome(entry, DEAD, f"fetching failed: {type(error).__name__}", again=True)
@@ -52,8 +57,10 @@ def outcome_of_stage_error(entry: Entry, error: BaseException | None) -> FetchOu
 
 def _without_page(entry: Entry, response: Response, digest: int) -> FetchOutcome | None:
     status = response.status
-    if (status == 304 and (entry.etag or entry.last_modified)) or (status == 200 and digest == entry.digest):
+    if status == 304 and (entry.etag or entry.last_modified):
         return FetchOutcome(entry, FINE)
+    if status == 200 and digest == entry.digest:
+        return outcome_of_unchanged(response)
     if target := location(response):
         return FetchOutcome(entry, REDIRECTED, location=target, permanent=status in (301, 308))
     if 300 <= status < 400:

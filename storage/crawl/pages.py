@@ -136,6 +136,12 @@ def mark_unchanged(db: sqlite3.Connection, url_ids: Sequence[int], run_id: int, 
     clear_redirects(db, url_ids)
 
 
+def save_validators(db: sqlite3.Connection, rows: Sequence[tuple[int, str | None, str | None]]) -> None:
+    """Save rows of (URL id, ETag, Last-Modified)."""
+    statement = "update or fail page set etag = column2, last_modified = column3 from ({values}) where url_id = column1"
+    bulk.write(db, statement, rows)
+
+
 def forget_fetch(db: sqlite3.Connection, url_id: int) -> None:
     """Drop what only the site's own page may have: its relevance, and the means to confirm it unread."""
     query = "update page set relevance = null, etag = null, last_modified = null, digest = null where url_id = ?"

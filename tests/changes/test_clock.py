@@ -11,8 +11,8 @@ from mining.changes.clock import differs_only_by_clock
 from mining.changes.noise import differ_only_by_noise
 from pipelines.extraction.body import extract
 from storage.crawl.bodies import Capture
-from tests.changes.conftest import SHOP, article
-from tests.web import Reply, page
+from tests.changes.conftest import SHOP, article, sitemap
+from tests.web import Reply, page, text
 
 THEN, NOW = "2027-05-03T10:00:00Z", "2027-05-10T11:00:00Z"
 CLOCKS = [
@@ -21,7 +21,7 @@ CLOCKS = [
     ("<p>Stand:&nbsp;03.05.2027, 12:00 Uhr</p>", "<p>Stand:&nbsp;10.05.2027, 13:00 Uhr</p>"),
     ("<!-- cached on Monday, 0.31 s -->", "<!-- cached in 0.2 s -->"),
     ('<script nonce="a1">run()</script>', '<script nonce="b2">run()</script>'),
-    ('<input type="hidden" name="token" value="a1">', '<input type="hidden" name="token" value="b2">'),
+    ('<input type="hidden" id="t" name="t" value="a1">', '<input type="hidden" id="t" name="t" value="b2">'),
 ]
 OTHERS = [
     ("<p>Deadline: <b>3 May 2027</b></p>", "<p>Deadline: <b>10 May 2027</b></p>"),
@@ -31,6 +31,8 @@ OTHERS = [
     ("<title>3 May 2027</title><p>Today: 3 May 2027", "<title>10 May 2027</title><p>Today: 3 May 2027"),
     ('<a href="/2027-05-03">News</a>', '<a href="/2027-05-10">News</a>'),
     ('<img alt="Acme" nonce="a1">', '<img alt="Bolt" nonce="b2">'),
+    ("<p>The office is closed on 3 May 2027</p>", "<p>The office is closed on 10 May 2027</p>"),
+    ("<script><!--\nvar a;\n//--></script>", "<script><!--\nlocation = '/other';\n//--></script>"),
     ("<!-- a -->Closed", "<!-- b -->Open"),
     ("<p>Tea</p>", "<p>Tea</p><p>Jam</p>"),
     ("<p>Tea <b>pot</b></p>", "<p>Tea<b>pot</b></p>"),
@@ -78,3 +80,24 @@ def test_a_refresh_keeps_the_earlier_text_unless_the_page_has_fields(shop, field
     assert ("10:00:02" if fields else "10:00:01") in shop.project.column(query, f"{SHOP}tea")[0]
     assert shop.week(served("10:00:03", 6)) == {"tea": "changed"}
     assert "10:00:03" in shop.project.column(query, f"{SHOP}tea")[0]
+
+
+@pytest.mark.parametrize("comment", ["<!-- build 1 -->", "<!-- build 2 -->"])
+def test_an_unchanged_page_is_next_asked_for_with_its_new_etag(shop, comment):
+    def served(comment, etag):
+        return {"tea": Reply(page("Tea", article("Tea", comment)), headers={"Content-Type": "text/html", "ETag": etag})}
+
+    shop.week(served("<!-- build 1 -->", '"1"'), refresh=False)
+    shop.week(served(comment, '"2"'))
+    shop.week(served(comment, '"2"'))
+    assert [request.headers["If-None-Match"] for request in shop.web.asked(f"{SHOP}tea")] == ['"2"']
+
+
+def test_a_seed_with_only_a_new_comment_leads_to_a_new_sitemap(shop):
+    def served(number, robots):
+        front = page("Shop", f"<!-- {number} --><p>Welcome to the shop.</p>")
+        return {SHOP: Reply(front), "robots.txt": text(robots), "news.xml": sitemap("fresh"), "fresh": article("Jam")}
+
+    shop.week(served(1, ""), refresh=False)
+    shop.week(served(2, f"Sitemap: {SHOP}news.xml"))
+    assert shop.versions("fresh") == 1
