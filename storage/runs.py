@@ -42,6 +42,13 @@ def recording(db: sqlite3.Connection, command: str, settings: Mapping[str, objec
             _finish(db, run)
 
 
+def latest_if_idle(db: sqlite3.Connection) -> int | None:
+    """The id of the latest run, or None while any is marked as running."""
+    query = "select iif(max(status = 'running'), null, max(id)) from run"
+    latest: int | None = db.execute(query).fetchone()[0]
+    return latest
+
+
 @contextmanager
 def beside_crawl(path: store.StorePath) -> Iterator[sqlite3.Connection]:
     """One transaction for a user's decision. It needs no lock, as no other command can start or end within it."""

@@ -7,13 +7,15 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from threading import Event
 
-from storage import store
+from storage import runs, state, store
+from storage.crawl import review
 from storage.formatting import pluralize
 from storage.miners import companies
 
 log = logging.getLogger(__name__)
 
 _RULES_VERSION = 1  # raise it in a release whose rules give other facts, so that stores are read again
+_CHECKED = "facts"  # in `state`
 _BUSY_MILLISECONDS = 2_000
 _VIEWS_WITH_FACTS = re.compile(r"\b(?:companies|company_facts|profiles)\b", re.I)
 
@@ -68,7 +70,12 @@ def _try_update(path: store.StorePath, while_busy: bool) -> bool:
             return False
         db.execute(f"pragma busy_timeout = {_BUSY_MILLISECONDS}")
         try:
-            update_facts(db)
+            # Looking for changed sites reads every page's row, and only a run or a decision changes them.
+            checked = [_RULES_VERSION, latest := runs.latest_if_idle(db), review.revision(db)]
+            if latest is None or state.load(db, _CHECKED) != checked:
+                update_facts(db)
+                if latest:
+                    state.save(db, _CHECKED, checked)
         except sqlite3.OperationalError as error:
             if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
                 raise
@@ -76,8 +83,8 @@ def _try_update(path: store.StorePath, while_busy: bool) -> bool:
     return True
 
 
-def _warn_if_outdated(path: store.StorePath, state: str) -> None:
+def _warn_if_outdated(path: store.StorePath, condition: str) -> None:
     with store.reading(path) as db:
         if changed := companies.changed_sites(db, _RULES_VERSION):
             sites = pluralize(len(changed), "site")
-            log.warning("The store is %s, so the names and facts of %s are missing or out of date.", state, sites)
+            log.warning("The store is %s, so the names and facts of %s are missing or out of date.", condition, sites)

@@ -7,7 +7,7 @@ import pytest
 
 import sitescape
 from mining.companies.update import update_facts
-from storage import store
+from storage import runs, store
 
 NAMES = "select name from companies order by key"
 
@@ -37,6 +37,23 @@ def test_until_the_facts_are_read_no_headline_is_a_name_and_no_menu_a_summary(pr
     store_pages(project.db, titles)
     assert project.column(NAMES) == ["Blue Anvil", "cloudflake.test", "loop.test"]
     assert project.column("select distinct summary from companies") == [None]
+
+
+def test_a_query_looks_for_changed_sites_only_after_a_run_or_a_decision(project, monkeypatch):
+    store_pages(project.db, {"http://zq.test/": "Tools", "http://xv.test/": "Nails"})
+    calls = []
+    monkeypatch.setattr("mining.companies.update.update_facts", lambda db: calls.append(update_facts(db)))
+
+    def query_twice():
+        return [sitescape.query(NAMES, db=project.db) for _ in range(2)][-1]
+
+    assert len(query_twice()) == 2
+    project.run("review", "reject", "xv.test")
+    query_twice()
+    with store.writing(project.db) as db, runs.recording(db, "extract"):
+        db.execute("update page_version set text_hash = 7")
+    query_twice()
+    assert calls == [2, 0, 1]
 
 
 @pytest.mark.parametrize("writer", ["command", "other program"])
