@@ -122,7 +122,12 @@ def pages_of(db: sqlite3.Connection, sites: Collection[str], limit: int) -> list
 
 
 def page_count(db: sqlite3.Connection, sites: Iterable[str]) -> int:
-    return int(db.execute(f"select total(pages) from site where name {_IN_ARRAY}", (bulk.array(sites),)).fetchone()[0])
+    """The sites' own pages, and one for each site that links to them."""
+    query = f"""select total(
+            (select count(*) from url join page on url_id = url.id where site_id = site.id)
+            + (select count(*) from site_link where target_id = site.id)
+        ) from site where name {_IN_ARRAY}"""
+    return int(db.execute(query, (bulk.array(sites),)).fetchone()[0])
 
 
 def texts_of(db: sqlite3.Connection, sites: Collection[str], limit: int) -> list[tuple[str, str, int]]:
