@@ -5,8 +5,11 @@ from collections.abc import Collection, Iterable, Sequence
 from operator import itemgetter
 from typing import NamedTuple
 
-from storage import bulk
+from storage import bulk, state
 from storage.crawl import main_text
+
+_REPLACED = "replaced texts"  # in `state`: how many, since the index was last merged
+_REPLACED_SHARE = 0.1  # of the pages
 
 
 class Version(NamedTuple):
@@ -91,14 +94,19 @@ def _indexed(versions: Sequence[Version]) -> set[tuple[int, str, str]]:
 def _index(db: sqlite3.Connection, old: set[tuple[int, str, str]], new: set[tuple[int, str, str]]) -> None:
     """FTS5 starts a segment with each statement, and whenever the rowid falls. So this is one statement, in order."""
     rows: list[tuple[object, ...]] = [(*entry, "delete") for entry in old - new]
+    if rows:
+        state.save(db, _REPLACED, state.load(db, _REPLACED, 0) + len(rows))
     rows += [(*entry, None) for entry in new - old]
     rows.sort(key=itemgetter(0))
     bulk.write_at_once(db, "insert or fail into page_search (rowid, title, text, page_search) {values}", rows)
 
 
 def compact_index(db: sqlite3.Connection) -> None:
-    """The full-text index keeps every replaced text until its segments are merged."""
-    db.execute("insert into page_search (page_search) values ('optimize')")
+    """The full-text index keeps every replaced text until its segments are merged, which rewrites all of it."""
+    (count,) = db.execute("select count(*) from page").fetchone()
+    if state.load(db, _REPLACED, 0) > _REPLACED_SHARE * count:
+        db.execute("insert into page_search (page_search) values ('optimize')")
+        state.save(db, _REPLACED, 0)
 
 
 def save_fetch_times(db: sqlite3.Connection, rows: Sequence[tuple[int, str]]) -> None:
