@@ -104,7 +104,9 @@ def test_a_file_cut_anywhere_gives_its_whole_records_and_then_an_error(archive, 
             next(captures)
 
 
-@pytest.mark.parametrize("content", [b"", b"five words in a row\n", b"\x1f\x8bnot gzip", gzip.compress(b"<html>")])
+@pytest.mark.parametrize(
+    "content", [b"", b"five words in a row\n", b"\x1f\x8bnot gzip", gzip.compress(b"<html>", mtime=0)]
+)
 def test_another_kind_of_file_is_refused(archive, content):
     with pytest.raises(UserError, match="not a WARC file"):
         list(read_warc(archive(content)))
