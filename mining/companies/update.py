@@ -8,7 +8,6 @@ from contextlib import closing, contextmanager
 from threading import Event
 
 from storage import runs, state, store
-from storage.crawl import review
 from storage.formatting import pluralize
 from storage.miners import companies
 
@@ -70,8 +69,8 @@ def _try_update(path: store.StorePath, while_busy: bool) -> bool:
             return False
         db.execute(f"pragma busy_timeout = {_BUSY_MILLISECONDS}")
         try:
-            # Looking for changed sites reads every page's row, and only a run or a decision changes them.
-            checked = [_RULES_VERSION, latest := runs.latest_if_idle(db), review.revision(db)]
+            # Finding changed sites reads every page's row, and only a run changes them. A decision is a run too.
+            checked = [_RULES_VERSION, latest := runs.latest_if_idle(db)]
             if latest is None or state.load(db, _CHECKED) != checked:
                 update_facts(db)
                 if latest:
