@@ -25,7 +25,7 @@ class FetchOutcome:
     is_page: bool = False  # it was queued as a sitemap or feed, but is a page
     ours: bool = False  # it waits again because of our own network, or a suspension
     halt: str | None = None  # why the crawl cannot go on
-    validators: tuple[str | None, str | None] | None = None  # the ETag and Last-Modified of an unchanged page's 200
+    validators: tuple[str | None, str | None] | None = None  # an unchanged page's new ETag and Last-Modified
 
 
 Result = PageItem | FetchOutcome

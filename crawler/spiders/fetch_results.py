@@ -38,7 +38,9 @@ def result_of(response: Response, options: CrawlOptions) -> Result:
 
 def outcome_of_unchanged(response: Response) -> FetchOutcome:
     etag, last_modified = (text_header(response, name) or None for name in ("ETag", "Last-Modified"))
-    return FetchOutcome(response.meta["entry"], FINE, validators=(etag, last_modified))
+    entry: Entry = response.meta["entry"]
+    are_new = (etag, last_modified) != (entry.etag, entry.last_modified)
+    return FetchOutcome(entry, FINE, validators=(etag, last_modified) if are_new else None)
 
 
 def outcome_of_failure(failure: Failure) -> FetchOutcome:
