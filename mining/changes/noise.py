@@ -24,7 +24,6 @@ _TIME = rf"\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[ap]\.?m\b\.?)?{_ZONE}"
 _DATETIME = re.compile(
     rf"(?<![0-9a-z])(?:{_DATE}(?:(?:t|,? |,? (?:at|um|à|-) ){_TIME}(?: \d{{4}})?)?|{_TIME})(?![0-9a-z])"
 )
-_ANY_CASE_DATETIME = re.compile(_DATETIME.pattern, re.IGNORECASE)
 _RANGE = re.compile(r"\d:\d\d(?: ?[ap]m)? ?(?:[-–]|to|bis) ?\d\d?:\d\d")
 _TO_THE_SECOND = re.compile(r":\d\d:(?!00)\d\d")
 _TIMESTAMP_CUE = re.compile(
@@ -112,9 +111,8 @@ def without_clock(text: str, fetched_at: str) -> str:
     >>> without_clock("Served 3 May 2027 at 14:05, written 1 May 2027", "2027-05-03")
     'Served ¤, written 1 May 2027'
     """
-    return _ANY_CASE_DATETIME.sub(
-        lambda found: "¤" if _is_day_of_fetch(found[0].lower(), fetched_at) else found[0], text
-    )
+    any_case = re.compile(_DATETIME.pattern, re.IGNORECASE)  # not at import, which every crawl pays for
+    return any_case.sub(lambda found: "¤" if _is_day_of_fetch(found[0].lower(), fetched_at) else found[0], text)
 
 
 def normalize_line(line: str, previous: str = "", fetched_at: str = "") -> str:
