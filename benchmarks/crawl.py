@@ -1,4 +1,7 @@
-"""How the crawl scales: `python benchmarks/crawl.py [latency] [frontier] [memory] [million]`."""
+"""How the crawl scales: `python benchmarks/crawl.py [latency] [frontier] [memory] [million]`.
+
+`million` runs only if it is named.
+"""
 
 import random
 import sys
